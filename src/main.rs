@@ -1,0 +1,3 @@
+//! The `softview` command.
+
+fn main() {}

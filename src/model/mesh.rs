@@ -1,0 +1,84 @@
+//! Vertices, and the triangles, lines or points that join them.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::srgb;
+
+/// Primitives of one kind with one material. Each attribute is either empty or as long as `positions`.
+#[derive(Debug, Clone, Default)]
+pub struct Mesh {
+    /// Where each vertex is. A primitive that uses a position that is not finite is counted but not drawn.
+    pub positions: Vec<Vec3>,
+    /// Directions of any length. Triangles get smooth normals where these are absent, zero or not finite.
+    pub normals: Vec<Vec3>,
+    /// Texture coordinates. After a map's transform, (0, 0) is the top left corner of its image.
+    pub uvs: Vec<Vec2>,
+    /// Texture coordinates for maps that name [`UvSet::Second`](crate::UvSet::Second).
+    pub second_uvs: Vec<Vec2>,
+    /// Colours that multiply the material's.
+    pub colours: Vec<VertexColour>,
+    /// What the vertices form.
+    pub primitives: Primitives,
+    /// Empty, or a byte for each triangle. Bit `k` says that the edge from corner `k` to corner `(k + 1) % 3` was
+    /// added to triangulate a polygon, so wireframes leave it out.
+    pub diagonals: Vec<u8>,
+    /// An index into [`Model::materials`](crate::Model::materials), or `None` for the default material.
+    pub material: Option<usize>,
+}
+
+/// What a mesh's vertices form, as indices into its attributes.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Primitives {
+    /// Triangles whose front faces are counter-clockwise.
+    Triangles(Vec<[u32; 3]>),
+    /// Line segments.
+    Lines(Vec<[u32; 2]>),
+    /// Every vertex is a point.
+    #[default]
+    Points,
+}
+
+impl Mesh {
+    /// A grey triangle mesh with smooth normals.
+    pub fn from_triangles(positions: Vec<Vec3>, triangles: Vec<[u32; 3]>) -> Self {
+        Self { positions, primitives: Primitives::Triangles(triangles), ..Self::default() }
+    }
+
+    /// How many triangles, lines or points it has.
+    pub fn primitive_count(&self) -> usize {
+        match &self.primitives {
+            Primitives::Triangles(triangles) => triangles.len(),
+            Primitives::Lines(lines) => lines.len(),
+            Primitives::Points => self.positions.len(),
+        }
+    }
+}
+
+/// Red, green and blue in linear light, then alpha. Sixteen bits keep every 8-bit sRGB value apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct VertexColour(pub [u16; 4]);
+
+impl VertexColour {
+    /// Opaque white, which leaves a material's colour as it is.
+    pub const WHITE: Self = Self([u16::MAX; 4]);
+
+    /// From linear light and alpha, each clamped to 0–1.
+    pub fn from_linear(rgba: [f32; 4]) -> Self {
+        Self(rgba.map(|value| (value * 65535.0 + 0.5) as u16))
+    }
+
+    /// From sRGB and alpha, each from 0 to 1.
+    pub fn from_srgb([r, g, b, a]: [f32; 4]) -> Self {
+        Self::from_linear([srgb::decode(r), srgb::decode(g), srgb::decode(b), a])
+    }
+
+    /// From 8-bit sRGB and alpha.
+    pub fn from_srgb_bytes([r, g, b, a]: [u8; 4]) -> Self {
+        Self::from_linear([srgb::decode_byte(r), srgb::decode_byte(g), srgb::decode_byte(b), f32::from(a) / 255.0])
+    }
+
+    /// Linear light and alpha, from 0 to 1.
+    pub fn linear(self) -> Vec4 {
+        Vec4::from(self.0.map(f32::from)) / 65535.0
+    }
+}

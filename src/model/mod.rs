@@ -1,0 +1,54 @@
+//! A model as its file describes it: meshes, the instances that place them, and materials.
+//!
+//! This is plain data. Readers and library users fill it in, and a [`Scene`](crate::Scene) is built from it.
+
+mod axis;
+mod bounds;
+mod material;
+mod mesh;
+
+use std::path::PathBuf;
+
+use glam::DAffine3;
+
+pub use axis::Axis;
+pub use bounds::Bounds;
+pub use material::{AlphaMode, Filter, Image, Map, Material, UvSet, Wrap};
+pub use mesh::{Mesh, Primitives, VertexColour};
+
+/// Everything that one model file describes.
+#[derive(Debug, Clone, Default)]
+pub struct Model {
+    /// Geometry. A mesh is drawn once for each instance that names it.
+    pub meshes: Vec<Mesh>,
+    /// Where the meshes stand.
+    pub instances: Vec<Instance>,
+    /// What [`Mesh::material`] indexes.
+    pub materials: Vec<Material>,
+    /// What [`Map::image`] indexes.
+    pub images: Vec<Image>,
+    /// The direction that the model's format takes to be up.
+    pub up: Axis,
+    /// What was wrong with the file but did not stop it from being read, each once.
+    pub warnings: Vec<String>,
+    /// The model's own file, then each file that it refers to and that was found.
+    pub files: Vec<PathBuf>,
+}
+
+/// One placement of a mesh.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Instance {
+    /// An index into [`Model::meshes`].
+    pub mesh: usize,
+    /// Takes the mesh to the file's coordinates. It is in `f64`, so that a model far from the origin keeps its
+    /// shape. A transform that mirrors also turns the winding, so front faces stay front faces.
+    pub world_from_mesh: DAffine3,
+}
+
+impl From<Mesh> for Model {
+    /// A model of one mesh, where it stands.
+    fn from(mesh: Mesh) -> Self {
+        let instances = vec![Instance { mesh: 0, world_from_mesh: DAffine3::IDENTITY }];
+        Self { meshes: vec![mesh], instances, ..Self::default() }
+    }
+}
