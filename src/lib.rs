@@ -18,7 +18,7 @@ pub use camera::{Camera, Projection};
 pub use error::Error;
 pub use frame::{Frame, Surface};
 
-pub use load::{Access, LoadError, LoadOptions};
+pub use load::{Access, Cause, LoadError, LoadOptions, Progress, printable};
 
 pub use model::{
     AlphaMode, Axis, Bounds, Filter, Image, Instance, Map, Material, Mesh, Model, Primitives, UvSet, VertexColour, Wrap,
