@@ -14,7 +14,7 @@ pub mod srgb;
 
 pub use glam;
 
-pub use camera::{Camera, Projection};
+pub use camera::{Camera, Framing, Orbit, Projection, Side};
 pub use error::Error;
 pub use frame::{Frame, Surface};
 

@@ -3,9 +3,13 @@
 //! View space has x to the right, y up, and the camera looking down −z. Everything here is in `f64`, so that a model
 //! far from the origin or seen from very close keeps its shape.
 
+mod orbit;
+
 use glam::{DAffine3, DMat3, DMat4, DVec2, DVec3, DVec4};
 
 use crate::{Bounds, Error};
+
+pub use orbit::{Framing, Orbit, Side};
 
 /// A point of view, in the model file's coordinates.
 #[derive(Debug, Clone, Copy, PartialEq)]
