@@ -21,7 +21,8 @@ pub use frame::{Frame, Surface};
 pub use load::{Access, Cause, LoadError, LoadOptions, Progress, printable};
 
 pub use model::{
-    AlphaMode, Axis, Bounds, Filter, Image, Instance, Map, Material, Mesh, Model, Primitives, UvSet, VertexColour, Wrap,
+    AlphaMode, Axis, Bounds, Filter, Image, Instance, Map, Material, Mesh, Model, Primitives, Summary, UvSet,
+    VertexColour, Wrap,
 };
 
 pub use pipeline::{Hit, Renderer, Sample, Simd};

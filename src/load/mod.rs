@@ -4,6 +4,8 @@
 //! formats need is done around it: opening files, finding the ones referred to, decoding images, and checking the
 //! result.
 
+mod polygon;
+
 mod context;
 mod error;
 mod file;

@@ -1,6 +1,6 @@
 //! Axis-aligned boxes.
 
-use glam::{BVec3, DVec3};
+use glam::{BVec3, DAffine3, DVec3};
 
 /// An axis-aligned box.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -24,6 +24,12 @@ impl Bounds {
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The smallest box around this one after a transform. It must not be empty.
+    #[must_use]
+    pub fn transformed(&self, transform: DAffine3) -> Self {
+        Self::around(self.corners().map(|corner| transform.transform_point3(corner)))
     }
 
     /// Whether it holds no point at all.

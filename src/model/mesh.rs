@@ -1,6 +1,9 @@
 //! Vertices, and the triangles, lines or points that join them.
 
+use std::iter::Sum;
+
 use glam::{Vec2, Vec3, Vec4};
+use rayon::prelude::*;
 
 use crate::srgb;
 
@@ -51,6 +54,35 @@ impl Mesh {
             Primitives::Lines(lines) => lines.len(),
             Primitives::Points => self.positions.len(),
         }
+    }
+
+    /// Its triangles, or none if it has lines or points.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        if let Primitives::Triangles(triangles) = &self.primitives { triangles } else { &[] }
+    }
+
+    /// The indices of all its triangles or lines.
+    pub(crate) fn indices(&self) -> &[u32] {
+        if let Primitives::Lines(lines) = &self.primitives {
+            lines.as_flattened()
+        } else {
+            self.triangles().as_flattened()
+        }
+    }
+
+    /// The positions of a triangle or line.
+    #[inline]
+    pub(crate) fn corners<const N: usize>(&self, primitive: [u32; N]) -> [Vec3; N] {
+        primitive.map(|vertex| self.positions[vertex as usize])
+    }
+
+    /// Adds up `term` over the finite triangles in parallel, in an order that does not depend on the threads.
+    pub(super) fn sum_over_triangles<T: Sum + Send>(&self, term: impl Fn([Vec3; 3]) -> T + Sync) -> T {
+        let sums = self.triangles().par_chunks(1 << 14).map(|chunk| {
+            let corners = chunk.iter().map(|&triangle| self.corners(triangle));
+            corners.filter(|corners| corners.iter().all(|corner| corner.is_finite())).map(&term).sum()
+        });
+        sums.collect::<Vec<T>>().into_iter().sum()
     }
 }
 

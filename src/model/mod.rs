@@ -6,7 +6,15 @@ mod axis;
 mod bounds;
 mod material;
 mod mesh;
+mod sets;
+#[cfg(test)]
+mod shapes;
+mod summary;
+mod validate;
+mod volume;
+mod weld;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use glam::DAffine3;
@@ -15,6 +23,7 @@ pub use axis::Axis;
 pub use bounds::Bounds;
 pub use material::{AlphaMode, Filter, Image, Map, Material, UvSet, Wrap};
 pub use mesh::{Mesh, Primitives, VertexColour};
+pub use summary::Summary;
 
 /// Everything that one model file describes.
 #[derive(Debug, Clone, Default)]
@@ -43,6 +52,21 @@ pub struct Instance {
     /// Takes the mesh to the file's coordinates. It is in `f64`, so that a model far from the origin keeps its
     /// shape. A transform that mirrors also turns the winding, so front faces stay front faces.
     pub world_from_mesh: DAffine3,
+}
+
+impl Model {
+    /// Each transform in use, with those of its meshes that are `wanted`, in the order of the instances.
+    fn parts(&self, wanted: impl Fn(usize) -> bool) -> Vec<(DAffine3, Vec<usize>)> {
+        let (mut parts, mut places) = (Vec::new(), HashMap::new());
+        for &Instance { mesh, world_from_mesh } in self.instances.iter().filter(|instance| wanted(instance.mesh)) {
+            let place = *places.entry(world_from_mesh.to_cols_array().map(f64::to_bits)).or_insert(parts.len());
+            if place == parts.len() {
+                parts.push((world_from_mesh, Vec::new()));
+            }
+            parts[place].1.push(mesh);
+        }
+        parts
+    }
 }
 
 impl From<Mesh> for Model {

@@ -1,0 +1,32 @@
+//! Disjoint sets of indices: union-find with path halving.
+
+/// A partition of `0..count`.
+#[derive(Default)]
+pub(super) struct Sets {
+    parents: Vec<u32>,
+}
+
+impl Sets {
+    /// Each index alone.
+    pub(super) fn new(count: usize) -> Self {
+        Self { parents: (0..count as u32).collect() }
+    }
+
+    /// The least index in the set of `index`.
+    #[inline]
+    pub(super) fn root(&mut self, mut index: u32) -> u32 {
+        while self.parents[index as usize] != index {
+            let grandparent = self.parents[self.parents[index as usize] as usize];
+            self.parents[index as usize] = grandparent;
+            index = grandparent;
+        }
+        index
+    }
+
+    /// Makes one set of those of `a` and `b`.
+    #[inline]
+    pub(super) fn join(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.parents[a.max(b) as usize] = a.min(b);
+    }
+}
