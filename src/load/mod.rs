@@ -10,6 +10,7 @@ mod context;
 mod error;
 mod file;
 mod find;
+mod gltf;
 mod images;
 mod options;
 mod text;
@@ -30,6 +31,8 @@ type Reader = fn(&Context) -> Result<Model, Fault>;
 /// Each extension, in lower case, and its reader.
 #[rustfmt::skip]
 const FORMATS: &[(&str, Reader)] = &[
+    ("glb", gltf::read),
+    ("gltf", gltf::read),
 ];
 
 impl Model {

@@ -1,0 +1,44 @@
+//! Bounds what a small file can ask for.
+//!
+//! Compression, sparse accessors, instancing and accessors used many times all let a few bytes describe any amount
+//! of geometry. Each of them draws on one budget before it allocates.
+
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::load::Fault;
+
+/// How many times the size of its files a model's decoded geometry may be.
+const MAX_EXPANSION: u64 = 10_000;
+
+/// The bytes of geometry that may still be decoded.
+pub struct Budget(AtomicU64);
+
+impl Budget {
+    pub fn for_files(bytes: usize) -> Self {
+        Self(AtomicU64::new((bytes as u64).saturating_mul(MAX_EXPANSION)))
+    }
+
+    pub fn left(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// Takes `count` items of `size` bytes.
+    pub fn spend(&self, count: usize, size: usize) -> Result<(), Fault> {
+        let bytes = (count as u64).saturating_mul(size as u64);
+        let spent = self.0.try_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes));
+        spent.map(drop).map_err(|_| Self::exceeded())
+    }
+
+    /// Takes `count` items, and gives an empty list with room for them.
+    pub fn reserve<T>(&self, count: usize) -> Result<Vec<T>, Fault> {
+        self.spend(count, size_of::<T>())?;
+        let mut list = Vec::new();
+        list.try_reserve_exact(count).map_err(|_| io::Error::from(io::ErrorKind::OutOfMemory))?;
+        Ok(list)
+    }
+
+    pub fn exceeded() -> Fault {
+        Fault::limit("the geometry, once decoded, passes the limit of 10,000 times the size of its files")
+    }
+}
