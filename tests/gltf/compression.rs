@@ -33,14 +33,18 @@ fn assert_is_grid(model: &Model) {
     assert_eq!(sorted_triangles(model), sorted_triangles(&plain.load()));
 }
 
-/// The grid, with the red of each vertex 30 times its x.
 fn draco_grid(speed: i32) -> Asset {
     let (positions, indices) = grid();
+    draco(&positions, &indices, speed)
+}
+
+/// A mesh in which the red of each vertex is 30 times its x.
+fn draco(positions: &[[f32; 3]], indices: &[u32], speed: i32) -> Asset {
     let colours: Vec<[u8; 3]> = positions.iter().map(|[x, ..]| [*x as u8 * 30, 0, 255]).collect();
     let mut mesh = draco_core::Mesh::new();
     for (kind, data_type, bytes) in [
         (GeometryAttributeType::Color, DataType::Uint8, colours.as_flattened()),
-        (GeometryAttributeType::Position, DataType::Float32, bytemuck::cast_slice(&positions)),
+        (GeometryAttributeType::Position, DataType::Float32, bytemuck::cast_slice(positions)),
     ] {
         let mut attribute = PointAttribute::new();
         attribute.init(kind, 3, data_type, false, positions.len());
@@ -48,7 +52,7 @@ fn draco_grid(speed: i32) -> Asset {
         mesh.add_attribute(attribute);
     }
     mesh.set_num_faces(indices.len() / 3);
-    mesh.set_faces_from_flat_indices(&indices);
+    mesh.set_faces_from_flat_indices(indices);
     let mut options = EncoderOptions::new();
     options.set_global_int("encoding_speed", speed);
     options.set_global_int("decoding_speed", speed);
@@ -102,7 +106,15 @@ fn a_draco_header_that_claims_too_much_is_refused() {
     // Version 2.2 of a sequential mesh, with 2²⁸ faces and as many points, and compressed indices.
     let header = b"DRACO\x02\x02\x01\0\0\0\x80\x80\x80\x80\x01\x80\x80\x80\x80\x01\0";
     asset.buffer[..header.len()].copy_from_slice(header);
+    assert_says(asset.error(), "more than the");
+}
+
+#[test]
+fn draco_may_not_expand_more_than_ten_thousand_times() {
+    let mut asset = draco(&vec![[0.0; 3]; 1_000_000], &[0, 1, 2], 10);
     assert_says(asset.error(), "10,000 times");
+    asset.buffer.resize(10_000, 0);
+    assert_eq!(asset.load().summary().triangles, 1);
 }
 
 /// A view of a buffer that does not exist, whose contents come from `encoded`.
