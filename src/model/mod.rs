@@ -4,8 +4,12 @@
 
 mod axis;
 mod bounds;
+mod buckets;
+mod edit;
+mod fan;
 mod material;
 mod mesh;
+mod normals;
 mod sets;
 #[cfg(test)]
 mod shapes;

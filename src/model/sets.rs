@@ -12,6 +12,12 @@ impl Sets {
         Self { parents: (0..count as u32).collect() }
     }
 
+    /// Starts again with `count` indices, each alone.
+    pub(super) fn reset(&mut self, count: usize) {
+        self.parents.clear();
+        self.parents.extend(0..count as u32);
+    }
+
     /// The least index in the set of `index`.
     #[inline]
     pub(super) fn root(&mut self, mut index: u32) -> u32 {

@@ -121,16 +121,10 @@ fn shells_across_parts(model: &Model, parts: &[(Vec<usize>, Vec<DAffine3>)]) -> 
 
 /// Splits the closed surface of `meshes` into shells.
 fn find_shells(meshes: &[&Mesh], rim: Rim) -> Vec<Shell> {
-    let positions: std::borrow::Cow<[Vec3]> = match meshes {
-        [mesh] => mesh.positions.as_slice().into(),
-        _ => meshes.iter().flat_map(|mesh| &mesh.positions).copied().collect(),
-    };
-    let welded = &first_equal(positions.len(), |vertex| position_key(positions[vertex]));
+    let (positions, triangles) = Mesh::concatenate(meshes);
+    let welded = first_equal(positions.len(), |vertex| position_key(positions[vertex]));
     let triangles = || {
-        let starts = meshes.iter().scan(0, |start, mesh| Some(std::mem::replace(start, *start + mesh.positions.len())));
-        let all = meshes.iter().zip(starts).flat_map(|(mesh, start)| {
-            mesh.triangles().iter().map(move |triangle| triangle.map(|vertex| welded[start + vertex as usize]))
-        });
+        let all = triangles.iter().map(|triangle| triangle.map(|vertex| welded[vertex as usize]));
         all.filter(|&[a, b, c]| {
             a != b && b != c && c != a && [a, b, c].iter().all(|&v| positions[v as usize].is_finite())
         })

@@ -10,6 +10,9 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use glam::Vec3;
 use rayon::prelude::*;
 
+use super::Mesh;
+use super::buckets::Buckets;
+
 /// Differs from run to run, so that no file can be made to collide. No result depends on it.
 static SEED: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(0));
 
@@ -39,52 +42,6 @@ impl Hasher {
     }
 }
 
-/// Items dealt into buckets, each of which keeps their order.
-pub(super) struct Buckets<T> {
-    /// For each run of items: where each bucket ends, and the items sorted by bucket.
-    runs: Vec<(Vec<u32>, Vec<T>)>,
-}
-
-impl<T: Copy + Default + Send> Buckets<T> {
-    /// Deals `count` items into `buckets`. `item` gives each one's bucket and value.
-    pub(super) fn deal(count: usize, buckets: usize, item: impl Fn(usize) -> (usize, T) + Sync) -> Self {
-        // Long enough that a run's table of buckets stays small beside its items.
-        let length = (buckets * 64).max(1 << 16);
-        let deal_run = |run: usize| {
-            let items = Vec::from_iter((run * length..count.min((run + 1) * length)).map(&item));
-            counting_sort(buckets, items.iter().copied())
-        };
-        Self { runs: (0..count.div_ceil(length)).into_par_iter().map(deal_run).collect() }
-    }
-
-    /// The items of one bucket.
-    pub(super) fn get(&self, bucket: usize) -> Vec<T> {
-        Vec::from_iter(self.runs.iter().map(|(ends, items)| span(ends, items, bucket))).concat()
-    }
-}
-
-/// Sorts values by their keys, which are below `keys`. Returns where each key's values end, and the values.
-pub(super) fn counting_sort<T: Copy + Default>(
-    keys: usize,
-    items: impl ExactSizeIterator<Item = (usize, T)> + Clone,
-) -> (Vec<u32>, Vec<T>) {
-    let mut next = vec![0_u32; keys];
-    items.clone().for_each(|(key, _)| next[key] += 1);
-    next.iter_mut().fold(0, |start, count| start + std::mem::replace(count, start));
-    let mut values = vec![T::default(); items.len()];
-    for (key, value) in items {
-        values[next[key] as usize] = value;
-        next[key] += 1;
-    }
-    (next, values)
-}
-
-/// The values of one key, from the result of [`counting_sort`].
-#[inline]
-pub(super) fn span<'a, T>(ends: &[u32], values: &'a [T], key: usize) -> &'a [T] {
-    &values[if key == 0 { 0 } else { ends[key - 1] as usize }..ends[key] as usize]
-}
-
 /// For each of `count` items, the index of the first one with the same key.
 pub(crate) fn first_equal<const N: usize>(count: usize, key: impl Fn(usize) -> [u32; N] + Sync) -> Vec<u32> {
     const BUCKET_ITEMS: usize = 1 << 15;
@@ -92,7 +49,7 @@ pub(crate) fn first_equal<const N: usize>(count: usize, key: impl Fn(usize) -> [
     let (hasher, bucket_count) = (Hasher::new(), count.div_ceil(BUCKET_ITEMS));
     let buckets = Buckets::deal(count, bucket_count, |index| {
         let hash = hasher.hash(key(index));
-        ((((hash >> 32) * bucket_count as u64) >> 32) as usize, (hash as u32, index as u32))
+        Some(((((hash >> 32) * bucket_count as u64) >> 32) as usize, (hash as u32, index as u32)))
     });
     let firsts: Vec<AtomicU32> = (0..count as u32).into_par_iter().with_min_len(1 << 16).map(AtomicU32::new).collect();
     (0..bucket_count).into_par_iter().for_each(|bucket| {
@@ -113,6 +70,37 @@ pub(crate) fn first_equal<const N: usize>(count: usize, key: impl Fn(usize) -> [
         }
     });
     firsts.into_iter().map(AtomicU32::into_inner).collect()
+}
+
+impl Mesh {
+    /// Keeps one of each set of equal vertices of a triangle or line mesh, and none that is unused. It must have no
+    /// normals.
+    pub(crate) fn merge_equal_vertices(&mut self) {
+        let firsts = if self.has_only_positions() {
+            first_equal(self.positions.len(), |vertex| position_key(self.positions[vertex]))
+        } else {
+            first_equal(self.positions.len(), |vertex| {
+                let [x, y, z] = position_key(self.positions[vertex]);
+                let [[u, v], [s, t]]: [[u32; 2]; 2] =
+                    [&self.uvs, &self.second_uvs].map(|uvs| uvs.get(vertex).map_or([0; 2], |&uv| bytemuck::cast(uv)));
+                let [red_green, blue_alpha] =
+                    self.colours.get(vertex).map_or([0; 2], |colour| bytemuck::cast(colour.0));
+                [x, y, z, u, v, s, t, red_green, blue_alpha]
+            })
+        };
+        let mut kept = vec![false; firsts.len()];
+        self.indices().iter().for_each(|&vertex| kept[firsts[vertex as usize] as usize] = true);
+        if kept.contains(&false) {
+            let (mut renumbered, mut count) = (firsts, 0);
+            for vertex in 0..renumbered.len() {
+                renumbered[vertex] = if kept[vertex] { count } else { renumbered[renumbered[vertex] as usize] };
+                count += u32::from(kept[vertex]);
+            }
+            let chunks = self.indices_mut().par_chunks_mut(1 << 16);
+            chunks.for_each(|chunk| chunk.iter_mut().for_each(|vertex| *vertex = renumbered[*vertex as usize]));
+            self.retain_vertices(&kept);
+        }
+    }
 }
 
 #[cfg(test)]
