@@ -6,6 +6,7 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::find::{Finder, Found};
@@ -19,6 +20,8 @@ const READER_SHARE: f32 = 0.95;
 pub(crate) struct Context<'a> {
     path: &'a Path,
     progress: Progress,
+    budget_bytes: u64,
+    spent_bytes: AtomicU64,
     finder: Mutex<Finder>,
     warnings: Mutex<Vec<String>>,
 }
@@ -28,6 +31,8 @@ impl<'a> Context<'a> {
         Self {
             path,
             progress: options.progress.clone().unwrap_or_default(),
+            budget_bytes: options.budget_bytes.unwrap_or(u64::MAX),
+            spent_bytes: AtomicU64::new(0),
             finder: Mutex::new(Finder::new(path, &options.access)),
             warnings: Mutex::default(),
         }
@@ -49,10 +54,26 @@ impl<'a> Context<'a> {
         Ok(file::read(self.path)?)
     }
 
-    /// Reports how much of the reader's work is done, from 0 to 1, and fails if loading has been cancelled.
+    /// Reports how much of the reader's work is done, from 0 to 1, and fails if it should stop.
     pub fn progress(&self, fraction: f32) -> Result<(), Fault> {
         self.progress.advance_to(fraction * READER_SHARE);
-        if self.progress.is_cancelled() { Err(Cause::Cancelled.into()) } else { Ok(()) }
+        Ok(self.may_go_on()?)
+    }
+
+    /// Counts `bytes` against the budget, before they are read or unpacked.
+    pub fn charge(&self, bytes: u64) -> Result<(), Cause> {
+        self.spent_bytes.fetch_add(bytes, Relaxed);
+        self.may_go_on()
+    }
+
+    fn may_go_on(&self) -> Result<(), Cause> {
+        if self.progress.is_cancelled() {
+            Err(Cause::Cancelled)
+        } else if self.spent_bytes.load(Relaxed) > self.budget_bytes {
+            Err(Cause::OverBudget)
+        } else {
+            Ok(())
+        }
     }
 
     /// Notes something that does not stop the model from being drawn. Repeats are dropped.
@@ -77,9 +98,10 @@ impl<'a> Context<'a> {
         lock(&self.finder).find(referrer, name)
     }
 
-    /// Finds and reads a file that the model refers to.
-    pub fn read_referenced(&self, name: &[u8]) -> Result<Vec<u8>, Cause> {
-        self.find(name)?.read()
+    /// All the bytes of a file that the model refers to.
+    pub fn read(&self, found: &Found) -> Result<Vec<u8>, Cause> {
+        self.charge(file::regular_length(found.path())?)?;
+        file::read(found.path())
     }
 
     /// Lists a file that the model refers to but that is not needed, so that no output is written over it.

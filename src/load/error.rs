@@ -72,6 +72,9 @@ pub enum Cause {
     /// It was read, but what it describes cannot be drawn.
     #[error("{0}")]
     Model(crate::Error),
+    /// It passes [`LoadOptions::budget_bytes`](crate::LoadOptions::budget_bytes).
+    #[error("the model is larger than the budget given for it")]
+    OverBudget,
     /// [`Progress::cancel`](crate::Progress::cancel) was called.
     #[error("loading was cancelled")]
     Cancelled,

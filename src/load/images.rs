@@ -35,15 +35,15 @@ impl<'a> ImageSource<'a> {
     }
 
     /// The image and whether it has an alpha channel, or a warning.
-    fn decode(&self) -> Result<(Image, bool), String> {
+    fn decode(&self, context: &Context) -> Result<(Image, bool), String> {
         let (name, decoded) = match self {
             Self::File(name, Ok(found)) => {
                 let is_tga = found.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
-                let bytes = found.read().map_err(|cause| cause.to_string());
-                (text::quote(name), bytes.and_then(|bytes| decode(&bytes, is_tga)))
+                let bytes = context.read(found).map_err(|cause| cause.to_string());
+                (text::quote(name), bytes.and_then(|bytes| decode(context, &bytes, is_tga)))
             }
             Self::File(name, Err(cause)) => (text::quote(name), Err(cause.to_string())),
-            Self::Embedded(name, bytes) => (name.clone(), decode(bytes, false)),
+            Self::Embedded(name, bytes) => (name.clone(), decode(context, bytes, false)),
         };
         decoded.map_err(|cause| format!("texture {name} is left out: {}", cause.trim_end()))
     }
@@ -72,7 +72,7 @@ impl Images {
         let mut first_of = HashMap::new();
         let firsts: Vec<usize> =
             sources.iter().enumerate().map(|(i, source)| *first_of.entry(source.identity(i)).or_insert(i)).collect();
-        let decode_first = |i: usize| (firsts[i] == i && context.progress(0.0).is_ok()).then(|| sources[i].decode());
+        let decode_first = |i: usize| (firsts[i] == i).then(|| sources[i].decode(context));
         let decoded: Vec<_> = (0..sources.len()).into_par_iter().with_max_len(1).map(decode_first).collect();
 
         let mut loaded = Self::default();
@@ -96,7 +96,7 @@ impl Images {
 }
 
 /// The bytes say what the format is, except for TGA, which has no signature.
-fn decode(bytes: &[u8], named_tga: bool) -> Result<(Image, bool), String> {
+fn decode(context: &Context, bytes: &[u8], named_tga: bool) -> Result<(Image, bool), String> {
     let format = (image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled))
         .or(named_tga.then_some(ImageFormat::Tga))
         .ok_or("it is not a PNG, JPEG, BMP, WebP or TGA image")?;
@@ -107,6 +107,7 @@ fn decode(bytes: &[u8], named_tga: bool) -> Result<(Image, bool), String> {
     let decoder = reader.into_decoder().map_err(describe)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height, format, bytes.len())?;
+    context.charge(4 * u64::from(width * height)).map_err(|cause| cause.to_string())?;
     check_memory(decoder.total_bytes() + 4 * u64::from(width * height))?;
     let has_alpha = decoder.color_type().has_alpha();
     let rgba = DynamicImage::from_decoder(decoder).map_err(describe)?.into_rgba8().into_raw();

@@ -12,7 +12,9 @@ mod file;
 mod find;
 mod gltf;
 mod images;
+mod obj;
 mod options;
+mod placement;
 mod text;
 
 use std::path::Path;
@@ -31,6 +33,7 @@ type Reader = fn(&Context) -> Result<Model, Fault>;
 /// Each extension, in lower case, and its reader.
 #[rustfmt::skip]
 const FORMATS: &[(&str, Reader)] = &[
+    ("obj", obj::read),
     ("glb", gltf::read),
     ("gltf", gltf::read),
 ];
@@ -46,7 +49,7 @@ impl Model {
         let path = path.as_ref();
         let context = Context::new(path, options);
         let result = read(&context);
-        // A reader may have taken a cancelled read for a fault in the file.
+        // A reader may have taken a cancellation or a spent budget for a fault in a file.
         let result = context.progress(1.0).and(result);
         options.progress.iter().for_each(|progress| progress.advance_to(1.0));
         let (warnings, files) = context.finish();
@@ -73,7 +76,7 @@ fn reader_for(path: &Path) -> Option<Reader> {
 }
 
 fn read(context: &Context) -> Result<Model, Fault> {
-    file::regular_length(context.path())?;
+    context.charge(file::regular_length(context.path())?)?;
     let reader = reader_for(context.path()).ok_or(Cause::UnknownFormat)?;
     let model = reader(context)?;
     Ok(model)

@@ -11,6 +11,9 @@ pub struct LoadOptions {
     pub access: Access,
     /// Lets another thread watch or cancel the loading.
     pub progress: Option<Progress>,
+    /// Gives up with [`Cause::OverBudget`](crate::Cause::OverBudget) once the files read and the data unpacked from
+    /// them pass this many bytes. A small file can name large ones, so its length alone says little.
+    pub budget_bytes: Option<u64>,
 }
 
 /// Which files a model may refer to. Only regular files are ever read, and never a URL.

@@ -1,0 +1,217 @@
+//! Finds the libraries and materials that an OBJ file uses, and loads their textures.
+//!
+//! This scans the file for itself, so that textures are decoded while the geometry is still being parsed.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use glam::Vec3;
+
+use super::Source;
+use super::mtl::{self, Definition, Library};
+use super::statement::{self, readings};
+use crate::load::find::Found;
+use crate::load::images::{ImageSource, Images};
+use crate::load::{Cause, Context, Fault, text};
+use crate::{AlphaMode, Image, Map, Material, srgb};
+
+/// The materials that are in use.
+pub struct Materials {
+    pub materials: Vec<Material>,
+    pub images: Vec<Image>,
+    /// Where the material for each `usemtl` is in `materials`. `None` is the name before any.
+    pub by_name: HashMap<Option<Vec<u8>>, usize>,
+}
+
+pub fn read(context: &Context, source: Source) -> Result<Materials, Fault> {
+    let Mentions { libraries, names } = Mentions::scan(context, source)?;
+    let mut shelf = Shelf::default();
+    match source {
+        Source::File => shelf.open_all(context, &libraries, !names.is_empty()),
+        Source::Embedded { mtl, .. } => shelf.add(context, context.path(), mtl::read(context, context.path(), mtl)?),
+    }
+
+    let (mut used, mut places, mut by_name) = (Vec::new(), HashMap::new(), HashMap::new());
+    let sole = (names.is_empty() && shelf.definitions.len() == 1).then_some((None, 0));
+    let named = names.into_iter().filter_map(|name| shelf.look_up(context, &name).map(|index| (Some(name), index)));
+    for (name, index) in named.chain(sole) {
+        let place = *places.entry(index).or_insert_with(|| {
+            used.push(&shelf.definitions[index]);
+            used.len() - 1
+        });
+        by_name.insert(name, place);
+    }
+
+    let sources: Vec<_> = (used.iter())
+        .flat_map(|(library, definition)| definition.maps.iter().flatten().map(move |map| (library, &map.file)))
+        .map(|(library, name)| ImageSource::File(name, find(context, library, name)))
+        .collect();
+    let Images { mut images, mut has_alpha, indices } = Images::load(context, &sources);
+    let mut indices = indices.into_iter();
+    let materials: Vec<_> = used.iter().map(|(_, definition)| material(definition, &mut indices)).collect();
+    for map in materials.iter().filter_map(|material| material.alpha_map) {
+        if !std::mem::replace(&mut has_alpha[map.image], true) {
+            set_alpha_to_brightness(&mut images[map.image]);
+        }
+    }
+    Ok(Materials { materials, images, by_name })
+}
+
+/// What an OBJ file says of materials, each once and in order.
+#[derive(Default)]
+struct Mentions {
+    /// The text of each `mtllib`.
+    libraries: Vec<Vec<u8>>,
+    /// The text of each `usemtl` that some geometry follows.
+    names: Vec<Vec<u8>>,
+}
+
+impl Mentions {
+    fn scan(context: &Context, source: Source) -> Result<Self, Fault> {
+        let (mut mentions, mut seen, mut pending) = (Self::default(), <[HashSet<_>; 2]>::default(), None);
+        statement::for_each(source.open(context)?, |statement| {
+            if statement.geometry().is_some() {
+                mentions.names.extend(pending.take().filter(|name: &Vec<u8>| seen[0].insert(name.clone())));
+            } else if statement.is("usemtl") {
+                pending = Some(statement.arguments.to_vec());
+            } else if statement.is("mtllib") && seen[1].insert(statement.arguments.to_vec()) {
+                mentions.libraries.push(statement.arguments.to_vec());
+            }
+            context.progress(0.0)
+        })?;
+        Ok(mentions)
+    }
+}
+
+/// The definitions of all libraries. Of two with one name, the first counts.
+#[derive(Default)]
+struct Shelf {
+    /// Each with its library's file.
+    definitions: Vec<(PathBuf, Definition)>,
+    by_name: HashMap<Vec<u8>, usize>,
+    /// By what would be left of a name if a `#` in it started a comment.
+    by_reading: HashMap<Vec<u8>, usize>,
+    opened: HashSet<Found>,
+    /// Once a library has had a warning, its materials need none.
+    is_incomplete: bool,
+}
+
+impl Shelf {
+    fn open_all(&mut self, context: &Context, statements: &[Vec<u8>], is_needed: bool) {
+        for text in statements {
+            match find(context, context.path(), text) {
+                Err(Cause::NotFound) => {
+                    for name in library_names(text) {
+                        self.open(context, &name, find(context, context.path(), &name));
+                    }
+                }
+                found => self.open(context, text, found),
+            }
+        }
+        // People rename a model and its library together, and leave the old name inside.
+        if self.opened.is_empty() && (is_needed || self.is_incomplete) {
+            let namesake = context.path().with_extension("mtl");
+            let name = namesake.file_name().unwrap_or_default().as_encoded_bytes();
+            if let found @ Ok(_) = context.find(name) {
+                context.warn(format_args!("materials are taken from {}, which has the model's name", text::quote(name)));
+                self.open(context, name, found);
+            }
+        }
+    }
+
+    fn open(&mut self, context: &Context, name: &[u8], found: Result<Found, Cause>) {
+        let opened = found.map_err(Fault::from).and_then(|found| {
+            if self.opened.insert(found.clone()) {
+                self.add(context, found.path(), mtl::read(context, found.path(), &context.read(&found)?)?);
+            }
+            Ok(())
+        });
+        if let Err(Fault { cause, .. }) = opened {
+            context.warn(format_args!("material library {} is left out: {cause}", text::quote(name)));
+            self.is_incomplete = true;
+        }
+    }
+
+    fn add(&mut self, context: &Context, path: &Path, library: Library) {
+        // Looking for a file lists it among the model's inputs, even if it is never read.
+        let mut seen = HashSet::new();
+        for name in library.files.iter().filter(|&name| seen.insert(name)) {
+            _ = find(context, path, name);
+        }
+        for definition in library.definitions {
+            let index = self.definitions.len();
+            self.by_name.entry(definition.name.clone()).or_insert(index);
+            for reading in readings(&definition.name) {
+                self.by_reading.entry(reading.to_vec()).or_insert(index);
+            }
+            self.definitions.push((path.to_owned(), definition));
+        }
+    }
+
+    fn look_up(&self, context: &Context, name: &[u8]) -> Option<usize> {
+        let exact = readings(name).find_map(|reading| self.by_name.get(reading));
+        // `Material #2` must not be taken for `Material #1`, so here a comment is a `#` that stands alone.
+        let uncommented = &name[..name.windows(3).position(|bytes| bytes == b" # ").unwrap_or(name.len())];
+        let index = exact.or_else(|| self.by_reading.get(readings(uncommented).next()?)).copied();
+        // Blender writes `(null)` for faces that have no material.
+        if index.is_none() && !self.is_incomplete && !matches!(name, b"" | b"(null)") {
+            context.warn(format_args!("material {} is not defined", text::quote(name)));
+        }
+        index
+    }
+}
+
+/// Finds the file under the first reading of `name` that leads anywhere.
+fn find(context: &Context, referrer: &Path, name: &[u8]) -> Result<Found, Cause> {
+    let mut results = readings(name).map(|name| context.find_from(referrer, name));
+    results.find(|result| !matches!(result, Err(Cause::NotFound))).unwrap_or(Err(Cause::NotFound))
+}
+
+/// Splits the text of an `mtllib`. Spaces separate names, but names hold spaces too, so each runs to its `.mtl`.
+fn library_names(text: &[u8]) -> Vec<Vec<u8>> {
+    let is_library = |word: &[u8]| word.strip_suffix(b"\"").unwrap_or(word).to_ascii_lowercase().ends_with(b".mtl");
+    let words: Vec<_> = (statement::words(text).take_while(|word| word != b"#"))
+        .map(|word| word.strip_suffix(b"\\").unwrap_or(word))
+        .collect();
+    words.split_inclusive(|word| is_library(word)).map(|name| name.join(&b' ')).collect()
+}
+
+/// `images` gives what came of each of the definition's maps.
+fn material(definition: &Definition, images: &mut impl Iterator<Item = Option<usize>>) -> Material {
+    let [colour_map, alpha_map, emission_map] = definition.maps.each_ref().map(|map| {
+        let (map, image) = (map.as_ref()?, images.next()??);
+        Some(Map { image, image_from_uv: map.image_from_uv, wrap: [map.wrap; 2], ..Map::default() })
+    });
+    let is_placeholder = |colour: &Vec3| colour_map.is_some() && colour.max_element() - colour.min_element() < 0.004;
+    // No surface reflects twice the light that falls on it, so such a colour runs to 255.
+    let to_unit = |colour: Vec3| (colour / if colour.max_element() > 2.0 { 255.0 } else { 1.0 }).min(Vec3::ONE);
+    let emission = match (definition.emission.filter(|&colour| colour != Vec3::ZERO), emission_map) {
+        (emission, Some(_)) => emission.unwrap_or(Vec3::ONE),
+        // Without its map, the whole surface would glow.
+        (_, None) if definition.maps[2].is_some() => Vec3::ZERO,
+        (emission, None) => emission.unwrap_or_default(),
+    };
+    // Blender wrote `d 0` where the map alone gives the alpha.
+    let opacity = if definition.opacity == 0.0 && definition.maps[1].is_some() { 1.0 } else { definition.opacity };
+    Material {
+        colour: definition.diffuse.map(to_unit).filter(|c| !is_placeholder(c)).map(|c| c.map(srgb::decode)),
+        colour_map,
+        opacity,
+        alpha_map,
+        alpha_mode: match alpha_map {
+            _ if opacity < 1.0 => AlphaMode::Blend,
+            Some(_) => AlphaMode::Cutout(0.5),
+            None => AlphaMode::Opaque,
+        },
+        emission: emission.min(Vec3::splat(255.0)).map(srgb::decode),
+        emission_map,
+        ..Material::default()
+    }
+}
+
+/// Rec. 709 luma. Only an alpha map reads the alpha channel, so the image can still serve as a colour map.
+fn set_alpha_to_brightness(image: &mut Image) {
+    for [red, green, blue, alpha] in &mut image.texels {
+        *alpha = ((54 * u32::from(*red) + 183 * u32::from(*green) + 19 * u32::from(*blue)) >> 8) as u8;
+    }
+}

@@ -1,0 +1,301 @@
+//! Rewrites an OBJ file's geometry as the plain text that tobj reads correctly.
+//!
+//! Out come only `v` with 3 or 6 numbers, `vt` with 2, `vn` with 3, `f` with positive indices, and `g`. Lines and
+//! points travel as `f`. A `g` starts each run of elements that are alike, so tobj gives one mesh for each [`Group`].
+
+use std::collections::HashMap;
+use std::io::{Read, Write};
+use std::sync::mpsc::SyncSender;
+
+use super::statement::{self, Attribute, Element, Geometry, Statement};
+use crate::load::polygon::{MAX_CORNERS, TooManyCorners};
+use crate::load::{Cause, Context, Fault, text};
+
+/// About 16,384 triangles, which keeps tobj's hash map of corners in the cache.
+const GROUP_CORNERS: usize = 3 << 14;
+const CHUNK_BYTES: usize = 1 << 16;
+/// tobj wants a colour on every vertex or on none. This one stands for none.
+const NO_COLOUR: &[u8] = b" NaN 0 0";
+
+/// What a run of elements have in common.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Group {
+    pub element: Element,
+    /// An index into [`Outline::material_names`], or `None` before any `usemtl`.
+    pub material: Option<usize>,
+    pub has_uvs: bool,
+    pub has_normals: bool,
+}
+
+/// What tobj's meshes do not say.
+#[derive(Default)]
+pub struct Outline {
+    pub groups: Vec<Group>,
+    pub material_names: Vec<Vec<u8>>,
+    /// How many there are of each [`Attribute`].
+    pub totals: [u64; 3],
+}
+
+/// One reading of the file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    /// Everything, and an ordinary line unchecked.
+    Quick,
+    /// Only the attributes, each number checked.
+    Attributes,
+    /// Only the elements, each index checked. It follows `Attributes`, so a face may come before its vertices.
+    Elements,
+}
+
+pub struct Repair<'a> {
+    context: &'a Context<'a>,
+    chunks: SyncSender<Vec<u8>>,
+    text: Vec<u8>,
+    outline: Outline,
+    /// How many of each [`Attribute`] this pass has met, which is what negative indices count back from.
+    counts: [u64; 3],
+    /// Whether positions are written with colours.
+    coloured: bool,
+    material: Option<usize>,
+    material_indices: HashMap<Vec<u8>, usize>,
+    corners_in_group: usize,
+    corners: Vec<[u64; 3]>,
+}
+
+impl<'a> Repair<'a> {
+    pub fn new(context: &'a Context, chunks: SyncSender<Vec<u8>>) -> Self {
+        Self {
+            context,
+            chunks,
+            text: Vec::new(),
+            outline: Outline::default(),
+            counts: [0; 3],
+            coloured: false,
+            material: None,
+            material_indices: HashMap::new(),
+            corners_in_group: 0,
+            corners: Vec::new(),
+        }
+    }
+
+    pub fn run(&mut self, pass: Pass, file: impl Read) -> Result<(), Fault> {
+        (self.counts, self.material, self.coloured) = ([0; 3], None, pass != Pass::Quick);
+        statement::for_each(file, |statement| {
+            match statement.geometry() {
+                Some(Geometry::Attribute(attribute)) => self.attribute(pass, attribute, statement)?,
+                Some(Geometry::Element(element)) => self.element(pass, element, statement)?,
+                None if statement.is("usemtl") => self.use_material(statement.arguments),
+                None if statement.is("curv") || statement.is("surf") => {
+                    self.context.warn("free-form curves and surfaces are left out: export them as polygons");
+                }
+                None => {}
+            }
+            self.send(CHUNK_BYTES)
+        })?;
+        self.outline.totals = self.counts;
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Outline, Fault> {
+        let [positions, _, normals] = self.outline.totals;
+        if self.outline.groups.is_empty() {
+            let has_normals = normals == positions;
+            let group = Group { element: Element::Point, material: self.material, has_uvs: false, has_normals };
+            for index in 1..=positions {
+                self.write_element(group, &[[index; 3]]);
+                self.send(CHUNK_BYTES)?;
+            }
+        } else {
+            // tobj skips a colour that it cannot parse and shifts the rest, but fails if asked for the last.
+            _ = writeln!(self.text, "g\nf {positions}");
+        }
+        self.send(0)?;
+        Ok(self.outline)
+    }
+
+    /// Hands the text over once there is `enough`. This fails if tobj has given up.
+    fn send(&mut self, enough: usize) -> Result<(), Fault> {
+        if self.text.len() >= enough {
+            let next = Vec::with_capacity(enough + enough / 16);
+            self.chunks.send(std::mem::replace(&mut self.text, next)).map_err(|_| Cause::Cancelled)?;
+        }
+        Ok(())
+    }
+
+    fn use_material(&mut self, name: &[u8]) {
+        let names = &mut self.outline.material_names;
+        self.material = Some(*self.material_indices.entry(name.to_vec()).or_insert_with(|| {
+            names.push(name.to_vec());
+            names.len() - 1
+        }));
+    }
+
+    fn attribute(&mut self, pass: Pass, attribute: Attribute, statement: Statement) -> Result<(), Fault> {
+        self.counts[attribute as usize] += 1;
+        if pass == Pass::Elements {
+            return Ok(());
+        }
+        let (keyword, needed, wanted): (&[u8], _, _) = match attribute {
+            Attribute::Position => (b"v", 3, if self.has_colours_at(statement) { 6 } else { 3 }),
+            Attribute::Uv => (b"vt", 1, 2),
+            Attribute::Normal => (b"vn", 3, 3),
+        };
+        self.text.extend_from_slice(keyword);
+        // tobj ignores the third number of a `vt`.
+        let fits = |count| count == wanted || attribute == Attribute::Uv && count > wanted;
+        if pass == Pass::Quick && count_plain_numbers(statement.arguments).is_some_and(fits) {
+            self.write_line(statement.arguments);
+            return Ok(());
+        }
+
+        let count = statement.values().count();
+        if count < needed {
+            let keyword = text::quote(keyword);
+            return Err(Fault::malformed(format!("{keyword} has {count} of the {needed} numbers that it needs")));
+        }
+        if attribute == Attribute::Position && count >= 6 && !self.coloured {
+            return Err(Fault::malformed("the first vertex has no colour, but this one has"));
+        }
+        // A position's fourth number is a weight, unless it starts a colour.
+        let kept = if wanted == 6 && count < 6 { 3 } else { wanted.min(count) };
+        for word in statement.values().take(kept) {
+            self.text.push(b' ');
+            self.text.extend_from_slice(statement::number(word)?.1.as_bytes());
+        }
+        if kept < wanted {
+            self.text.extend_from_slice(if attribute == Attribute::Uv { b" 0" } else { NO_COLOUR });
+        }
+        self.text.push(b'\n');
+        Ok(())
+    }
+
+    /// A quick pass lets the first position decide.
+    fn has_colours_at(&mut self, position: Statement) -> bool {
+        self.coloured |= self.counts[Attribute::Position as usize] == 1 && position.values().count() >= 6;
+        self.coloured
+    }
+
+    fn element(&mut self, pass: Pass, element: Element, statement: Statement) -> Result<(), Fault> {
+        if pass == Pass::Attributes {
+            return Ok(());
+        }
+        if pass == Pass::Quick
+            && let Some(count @ 1..) = count_plain_corners(statement.arguments)
+        {
+            // The first corner speaks for all. If it is wrong, tobj's arrays come out uneven.
+            let mut given = statement::first_word(statement.arguments).0.split(|&byte| byte == b'/').skip(1);
+            let [has_uvs, has_normals] = [(); 2].map(|()| given.next().is_some_and(|index| !index.is_empty()));
+            self.start_element(self.group(element, count, has_uvs, has_normals)?, count);
+            self.write_line(statement.arguments);
+            return Ok(());
+        }
+
+        let mut corners = std::mem::take(&mut self.corners);
+        corners.clear();
+        for word in statement.values() {
+            corners.push(self.corner(pass, word)?);
+        }
+        if !corners.is_empty() {
+            let [has_uvs, has_normals] = [1, 2].map(|slot| corners.iter().all(|corner| corner[slot] != 0));
+            self.write_element(self.group(element, corners.len(), has_uvs, has_normals)?, &corners);
+        }
+        self.corners = corners;
+        Ok(())
+    }
+
+    /// A corner's indices, counting from 1, with 0 where it has none.
+    fn corner(&self, pass: Pass, word: &[u8]) -> Result<[u64; 3], Fault> {
+        let not_a_corner = || Fault::malformed(format!("{} is not a vertex index", text::quote(word)));
+        let totals = if pass == Pass::Quick { self.counts } else { self.outline.totals };
+        let mut corner = [0; 3];
+        for (slot, index) in word.strip_suffix(b",").unwrap_or(word).split(|&byte| byte == b'/').enumerate() {
+            if slot > 0 && index.is_empty() {
+                continue;
+            }
+            let index = str::from_utf8(index).ok().and_then(|index| index.parse::<i64>().ok());
+            let index = index.filter(|_| slot < 3).ok_or_else(not_a_corner)?;
+            let base = if index < 0 { self.counts[slot] + 1 } else { 0 };
+            match base.checked_add_signed(index).filter(|index| (1..=totals[slot]).contains(index)) {
+                Some(index) => corner[slot] = index,
+                // Exporters write 0 for an attribute that a corner lacks.
+                None if slot > 0 && index == 0 => {}
+                None if slot > 0 && pass != Pass::Quick => self.context.warn(MISSING[slot - 1]),
+                None => return Err(missing_vertex(index, self.counts[0], totals[0])),
+            }
+        }
+        Ok(corner)
+    }
+
+    fn group(&self, element: Element, corners: usize, has_uvs: bool, has_normals: bool) -> Result<Group, Fault> {
+        // Some exporters write loose edges as faces of two corners.
+        let element = match (element, corners) {
+            (_, 1) => Element::Point,
+            (Element::Face, 2) => Element::Line,
+            _ => element,
+        };
+        if element == Element::Face && corners > MAX_CORNERS {
+            return Err(Fault::limit(TooManyCorners(corners)));
+        }
+        Ok(Group { element, material: self.material, has_uvs, has_normals })
+    }
+
+    fn start_element(&mut self, group: Group, corners: usize) {
+        if self.outline.groups.last() != Some(&group) || self.corners_in_group >= GROUP_CORNERS {
+            self.outline.groups.push(group);
+            self.corners_in_group = 0;
+            self.text.extend_from_slice(b"g\n");
+        }
+        self.corners_in_group += corners;
+        self.text.push(b'f');
+    }
+
+    fn write_element(&mut self, group: Group, corners: &[[u64; 3]]) {
+        self.start_element(group, corners.len());
+        for [position, uv, normal] in corners {
+            _ = match (group.has_uvs, group.has_normals) {
+                (false, false) => write!(self.text, " {position}"),
+                (true, false) => write!(self.text, " {position}/{uv}"),
+                (false, true) => write!(self.text, " {position}//{normal}"),
+                (true, true) => write!(self.text, " {position}/{uv}/{normal}"),
+            };
+        }
+        self.text.push(b'\n');
+    }
+
+    fn write_line(&mut self, arguments: &[u8]) {
+        self.text.push(b' ');
+        self.text.extend_from_slice(arguments);
+        self.text.push(b'\n');
+    }
+}
+
+/// The warnings for an index of texture coordinates, and of a normal, that leads nowhere.
+pub const MISSING: [&str; 2] =
+    ["some faces refer to texture coordinates that do not exist", "some faces refer to normals that do not exist"];
+
+fn missing_vertex(index: i64, so_far: u64, total: u64) -> Fault {
+    Fault::malformed(match index {
+        0 => "there is no vertex 0: indices count from 1".into(),
+        ..0 => format!("there is no vertex {index}: only {so_far} come before this line"),
+        _ => format!("there is no vertex {index}: the file has {total}"),
+    })
+}
+
+fn count_plain_numbers(text: &[u8]) -> Option<usize> {
+    count_words(text, |byte| byte.is_ascii_digit() | (byte == b'.') | (byte == b'-') | (byte == b'+') | (byte | 32 == b'e'))
+}
+
+/// tobj's arithmetic overflows on a negative index that is out of range, and on one of more than 18 digits.
+fn count_plain_corners(text: &[u8]) -> Option<usize> {
+    // Any run of 19 digits covers one of these blocks.
+    let is_long = text.as_chunks::<10>().0.iter().any(|block| block.iter().all(u8::is_ascii_digit));
+    count_words(text, |byte| byte.is_ascii_digit() | (byte == b'/')).filter(|_| !is_long)
+}
+
+/// How many words trimmed text has, if all their bytes are plain. It has no branches, so that it is vectorized.
+fn count_words(text: &[u8], is_plain: impl Fn(u8) -> bool) -> Option<usize> {
+    let is_gap = |byte| (byte == b' ') | (byte == b'\t');
+    let all_plain = text.iter().fold(true, |all, &byte| all & (is_plain(byte) | is_gap(byte)));
+    let gaps: u32 = text.iter().zip(text.get(1..)?).map(|(&byte, &next)| u32::from(is_gap(byte) & !is_gap(next))).sum();
+    all_plain.then_some(gaps as usize + 1)
+}

@@ -1,0 +1,233 @@
+//! Splits OBJ and MTL text into statements, and statements into words and numbers.
+//!
+//! Everything here is bytes, since these files do not say what their encoding is.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use crate::load::{Fault, text};
+
+const BLOCK_BYTES: u64 = 1 << 16;
+
+/// A line that is neither blank nor a comment, joined with the lines that continue it.
+#[derive(Clone, Copy)]
+pub struct Statement<'a> {
+    /// Where it starts, counting from 1.
+    pub line: u64,
+    pub keyword: &'a [u8],
+    /// What follows, trimmed. A trailing comment is still there, since a name may hold a `#`.
+    pub arguments: &'a [u8],
+}
+
+/// What an OBJ statement adds to the geometry.
+#[derive(Clone, Copy)]
+pub enum Geometry {
+    Attribute(Attribute),
+    Element(Element),
+}
+
+/// In the order of a corner's indices.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attribute {
+    Position,
+    Uv,
+    Normal,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Element {
+    Face,
+    Line,
+    Point,
+}
+
+impl<'a> Statement<'a> {
+    fn new(line: u64, text: &'a [u8]) -> Self {
+        let (keyword, arguments) = first_word(text);
+        Self { line, keyword, arguments }
+    }
+
+    pub fn is(&self, keyword: &str) -> bool {
+        self.keyword.eq_ignore_ascii_case(keyword.as_bytes())
+    }
+
+    pub fn geometry(&self) -> Option<Geometry> {
+        Some(match self.keyword {
+            b"v" | b"V" => Geometry::Attribute(Attribute::Position),
+            b"vt" | b"VT" => Geometry::Attribute(Attribute::Uv),
+            b"vn" | b"VN" => Geometry::Attribute(Attribute::Normal),
+            b"f" | b"F" | b"fo" => Geometry::Element(Element::Face),
+            b"l" | b"L" => Geometry::Element(Element::Line),
+            b"p" | b"P" => Geometry::Element(Element::Point),
+            _ => return None,
+        })
+    }
+
+    /// The words of a statement that holds only numbers, up to any comment.
+    pub fn values(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        let text = self.arguments;
+        let comment = memchr::memchr_iter(b'#', text).find(|&at| !is_windows_non_number(&text[at.saturating_sub(2)..]));
+        words(&text[..comment.unwrap_or(text.len())])
+    }
+}
+
+/// Calls `visit` with each statement, and places its faults on that statement's line.
+pub fn for_each(reader: impl Read, mut visit: impl FnMut(Statement) -> Result<(), Fault>) -> Result<(), Fault> {
+    let mut emit = |line: u64, text: &[u8]| match text {
+        [] | [b'#', ..] => Ok(()),
+        _ => visit(Statement::new(line, text)).map_err(|fault| fault.at_line(line)),
+    };
+    let (mut joined, mut first_line) = (Vec::new(), 0);
+    for_each_line(reader, |line, text| {
+        let text = trim(text);
+        if joined.is_empty() {
+            if !is_continued(text, text) {
+                return emit(line, text);
+            }
+            first_line = line;
+        }
+        joined.extend_from_slice(text);
+        if is_continued(&joined, text) {
+            joined.pop();
+            joined.push(b' ');
+            return Ok(());
+        }
+        emit(first_line, trim(&std::mem::take(&mut joined)))
+    })?;
+    emit(first_line, trim(&joined))
+}
+
+/// A backslash that ends a comment or a name is part of a Windows path.
+fn is_continued(statement: &[u8], last_line: &[u8]) -> bool {
+    let [before @ .., b'\\'] = last_line else { return false };
+    let stands_alone = before.last().is_none_or(|&byte| is_space(byte));
+    !before.contains(&b'#') && (stands_alone || Statement::new(0, statement).geometry().is_some())
+}
+
+/// Lines end in LF, CR LF or CR.
+fn for_each_line(reader: impl Read, mut visit: impl FnMut(u64, &[u8]) -> Result<(), Fault>) -> Result<(), Fault> {
+    let mut reader = text::decode(reader);
+    let (mut buffer, mut line, mut after_cr) = (Vec::with_capacity(2 * BLOCK_BYTES as usize), 1, false);
+    loop {
+        let searched = buffer.len();
+        if reader.by_ref().take(BLOCK_BYTES).read_to_end(&mut buffer)? == 0 {
+            return visit(line, &buffer);
+        }
+        let mut start = 0;
+        for end in memchr::memchr2_iter(b'\n', b'\r', &buffer[searched..]).map(|at| searched + at) {
+            if !(after_cr && start == end && buffer[end] == b'\n') {
+                visit(line, &buffer[start..end])?;
+                line += 1;
+            }
+            (start, after_cr) = (end + 1, buffer[end] == b'\r');
+        }
+        buffer.drain(..start);
+    }
+}
+
+/// Control bytes count too: files end in padding zeros, or in DOS's Ctrl+Z.
+fn is_space(byte: u8) -> bool {
+    byte <= b' '
+}
+
+fn trim(text: &[u8]) -> &[u8] {
+    // Joining files leaves their byte-order marks at the starts of lines.
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let end = text.iter().rposition(|&byte| !is_space(byte)).map_or(0, |last| last + 1);
+    trim_start(&text[..end])
+}
+
+fn trim_start(text: &[u8]) -> &[u8] {
+    &text[text.iter().position(|&byte| !is_space(byte)).unwrap_or(text.len())..]
+}
+
+/// The first word of trimmed text, and the rest.
+pub fn first_word(text: &[u8]) -> (&[u8], &[u8]) {
+    let (word, rest) = text.split_at(text.iter().position(|&byte| is_space(byte)).unwrap_or(text.len()));
+    (word, trim_start(rest))
+}
+
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| is_space(byte)).filter(|word| !word.is_empty())
+}
+
+/// What a name may mean, best first: all of it, then less of it, as each `#` may start a comment. Quotes are dropped.
+pub fn readings(name: &[u8]) -> impl Iterator<Item = &[u8]> {
+    // One `#` of the name's own, as in "Material #25", and one for the comment.
+    let mut hashes = memchr::memchr_iter(b'#', name);
+    let (first, second) = (hashes.next(), hashes.next());
+    [Some(name.len()), second, first].into_iter().flatten().map(|end| match trim(&name[..end]) {
+        [b'"', inner @ .., b'"'] => inner,
+        plain => plain,
+    })
+}
+
+/// `1.#INF`, `1.#IND`, `1.#QNAN` and `1.#SNAN`, as Microsoft's C library printed them.
+fn is_windows_non_number(text: &[u8]) -> bool {
+    matches!(text, [b'1', b'.' | b',', b'#', b'I' | b'Q' | b'S' | b'J', ..])
+}
+
+/// A number's value, and its spelling as Rust parses it.
+pub fn number(word: &[u8]) -> Result<(f64, Cow<'_, str>), Fault> {
+    let spelling = String::from_utf8_lossy(word.strip_suffix(b",").unwrap_or(word));
+    if let Ok(value) = spelling.parse() {
+        return Ok((value, spelling));
+    }
+    let lower = spelling.to_ascii_lowercase();
+    let unsigned = lower.trim_start_matches(['-', '+']);
+    if is_windows_non_number(&word[lower.len() - unsigned.len()..]) || unsigned.starts_with("nan(") {
+        return Ok((f64::NAN, "NaN".into()));
+    }
+    // Decimal commas, Fortran's exponents, and the minus sign of some locales.
+    let repaired = lower.replace(',', ".").replace('d', "e").replace('−', "-");
+    let value = repaired.parse().map_err(|_| Fault::malformed(format!("{} is not a number", text::quote(word))))?;
+    Ok((value, repaired.into()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn statements(text: &str) -> Vec<String> {
+        let mut found = Vec::new();
+        let describe = |s: Statement| format!("{} {}|{}", s.line, s.keyword.escape_ascii(), s.arguments.escape_ascii());
+        for_each(text.as_bytes(), |statement| {
+            found.push(describe(statement));
+            Ok(())
+        })
+        .unwrap();
+        found
+    }
+
+    #[test]
+    fn every_line_ending_counts_as_one_line() {
+        assert_eq!(statements("a 1\r\n\r\nb\t2\rc\n\n# d\n  e 3 4 "), ["1 a|1", "3 b|2", "4 c|", "7 e|3 4"]);
+    }
+
+    #[test]
+    fn a_line_ending_may_straddle_two_blocks() {
+        for length in BLOCK_BYTES - 3..BLOCK_BYTES + 3 {
+            assert_eq!(statements(&format!("{}\r\nv 1\r\n", "#".repeat(length as usize))), ["2 v|1"]);
+        }
+    }
+
+    #[test]
+    fn a_backslash_continues_a_line_unless_it_ends_a_path() {
+        assert_eq!(statements("f 1\\\n2 \\\n3\nv 1 \\"), ["1 f|1 2  3", "4 v|1"]);
+        assert_eq!(statements("# C:\\\no C:\\\nv 1 # C:\\\nv 2").len(), 3);
+    }
+
+    #[test]
+    fn numbers_are_read_in_every_spelling() {
+        for (word, value) in [("1,5", 1.5), ("1.5,", 1.5), ("+.5", 0.5), ("1.5D+02", 150.0), ("−2", -2.0)] {
+            let (found, spelling) = number(word.as_bytes()).unwrap();
+            assert_eq!((found, spelling.parse()), (value, Ok(value)), "{word}");
+        }
+        for word in ["-1.#IND00", "1.#QNAN", "1,#INF", "-nan(ind)", "NaN"] {
+            assert!(number(word.as_bytes()).unwrap().0.is_nan(), "{word}");
+        }
+        for word in ["1,234.5", "1.2.3", "one", "-", ","] {
+            assert!(number(word.as_bytes()).is_err(), "{word}");
+        }
+    }
+}
