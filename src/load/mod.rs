@@ -79,5 +79,6 @@ fn read(context: &Context) -> Result<Model, Fault> {
     context.charge(file::regular_length(context.path())?)?;
     let reader = reader_for(context.path()).ok_or(Cause::UnknownFormat)?;
     let model = reader(context)?;
+    model.validate()?;
     Ok(model)
 }

@@ -44,7 +44,8 @@ fn attempt(context: &Context, source: Source, passes: &[Pass]) -> Result<(Vec<Pa
     let Outline { groups, material_names, totals } = outline?;
     let (models, _) = parsed.map_err(Fault::malformed)?;
 
-    let mut parts: Vec<_> = groups.into_iter().zip(models).map(|(group, model)| Part { group, mesh: model.mesh }).collect();
+    let mut parts: Vec<_> =
+        groups.into_iter().zip(models).map(|(group, model)| Part { group, mesh: model.mesh }).collect();
     for Part { group, mesh } in &mut parts {
         let vertices = mesh.positions.len() / 3;
         for (attribute, expected, values, width) in [

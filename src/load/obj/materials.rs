@@ -113,7 +113,8 @@ impl Shelf {
             let namesake = context.path().with_extension("mtl");
             let name = namesake.file_name().unwrap_or_default().as_encoded_bytes();
             if let found @ Ok(_) = context.find(name) {
-                context.warn(format_args!("materials are taken from {}, which has the model's name", text::quote(name)));
+                context
+                    .warn(format_args!("materials are taken from {}, which has the model's name", text::quote(name)));
                 self.open(context, name, found);
             }
         }

@@ -27,7 +27,10 @@ use materials::Materials;
 enum Source {
     /// The context's file.
     File,
-    Embedded { obj: &'static [u8], mtl: &'static [u8] },
+    Embedded {
+        obj: &'static [u8],
+        mtl: &'static [u8],
+    },
 }
 
 impl Source {

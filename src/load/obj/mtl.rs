@@ -95,9 +95,13 @@ impl Definition {
     fn new(material: &tobj::Material) -> Option<Self> {
         let unescape = |text: &str| percent_decode_str(text).collect::<Vec<u8>>();
         let colour = |rgb: [f64; 3]| DVec3::from(rgb).as_vec3().max(Vec3::ZERO);
-        let transparency = material.unknown_param.get("Tr").and_then(|text| text.split(' ').next()?.parse::<f64>().ok());
-        let maps =
-            [material.diffuse_texture.as_ref(), material.dissolve_texture.as_ref(), material.unknown_param.get("map_Ke")];
+        let transparency =
+            material.unknown_param.get("Tr").and_then(|text| text.split(' ').next()?.parse::<f64>().ok());
+        let maps = [
+            material.diffuse_texture.as_ref(),
+            material.dissolve_texture.as_ref(),
+            material.unknown_param.get("map_Ke"),
+        ];
         Some(Self {
             name: unescape(material.name.strip_prefix(':')?),
             diffuse: material.diffuse.map(colour),
@@ -131,7 +135,11 @@ impl MapStatement {
         }
         // OBJ's v = 0 is the bottom row.
         let flip = Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y);
-        Self { file: text.to_vec(), image_from_uv: flip * Affine2::from_scale_angle_translation(scale, 0.0, offset), wrap }
+        Self {
+            file: text.to_vec(),
+            image_from_uv: flip * Affine2::from_scale_angle_translation(scale, 0.0, offset),
+            wrap,
+        }
     }
 }
 
@@ -141,7 +149,9 @@ fn take_numbers(text: &mut &[u8], most: usize, default: Vec2) -> Vec2 {
     for i in 0..most {
         let (word, rest) = first_word(text);
         match statement::number(word) {
-            Ok((value, _)) if !rest.is_empty() && (value as f32).is_finite() => (values[i], *text) = (value as f32, rest),
+            Ok((value, _)) if !rest.is_empty() && (value as f32).is_finite() => {
+                (values[i], *text) = (value as f32, rest)
+            }
             _ => break,
         }
     }

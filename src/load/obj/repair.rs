@@ -282,7 +282,9 @@ fn missing_vertex(index: i64, so_far: u64, total: u64) -> Fault {
 }
 
 fn count_plain_numbers(text: &[u8]) -> Option<usize> {
-    count_words(text, |byte| byte.is_ascii_digit() | (byte == b'.') | (byte == b'-') | (byte == b'+') | (byte | 32 == b'e'))
+    count_words(text, |byte| {
+        byte.is_ascii_digit() | (byte == b'.') | (byte == b'-') | (byte == b'+') | (byte | 32 == b'e')
+    })
 }
 
 /// tobj's arithmetic overflows on a negative index that is out of range, and on one of more than 18 digits.
