@@ -6,28 +6,33 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::load::Fault;
+use crate::load::{Context, Fault};
 
 /// How many times the size of its files a model's decoded geometry may be.
 const MAX_EXPANSION: u64 = 10_000;
 
 /// The bytes of geometry that may still be decoded.
-pub struct Budget(AtomicU64);
+pub struct Budget<'a> {
+    left: AtomicU64,
+    /// The caller may have set a smaller budget of its own.
+    context: &'a Context<'a>,
+}
 
-impl Budget {
-    pub fn for_files(bytes: usize) -> Self {
-        Self(AtomicU64::new((bytes as u64).saturating_mul(MAX_EXPANSION)))
+impl<'a> Budget<'a> {
+    pub fn for_files(context: &'a Context, bytes: usize) -> Self {
+        Self { left: AtomicU64::new((bytes as u64).saturating_mul(MAX_EXPANSION)), context }
     }
 
     pub fn left(&self) -> u64 {
-        self.0.load(Ordering::Relaxed)
+        self.left.load(Ordering::Relaxed)
     }
 
     /// Takes `count` items of `size` bytes.
     pub fn spend(&self, count: usize, size: usize) -> Result<(), Fault> {
         let bytes = (count as u64).saturating_mul(size as u64);
-        let spent = self.0.try_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes));
-        spent.map(drop).map_err(|_| Self::exceeded())
+        let spent = self.left.try_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(bytes));
+        spent.map_err(|_| Self::exceeded())?;
+        Ok(self.context.charge(bytes)?)
     }
 
     /// Takes `count` items, and gives an empty list with room for them.

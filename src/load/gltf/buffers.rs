@@ -40,7 +40,7 @@ impl<'a> Buffers<'a> {
             }
             let describe = |cause| format!("{}: {cause}", text::quote(&name));
             let place = files.entry(uri::find(context, &name).map_err(describe)?).or_insert_with_key(|found| {
-                let bytes = found.read().map_err(describe)?;
+                let bytes = context.read(found).map_err(describe)?;
                 size_of_files += bytes.len();
                 Ok(keep(bytes.into()))
             });

@@ -10,14 +10,14 @@ use super::buffers::Buffers;
 use super::elements::{Component, Elements, Layout};
 use super::schema::{Accessor, Document, Sparse, SparseArray, Whole};
 use super::{meshopt, within};
-use crate::load::Fault;
+use crate::load::{Context, Fault};
 
 type Expanded<T> = OnceCell<Vec<T>>;
 
 /// A document with the bytes that it describes.
 pub struct Data<'a> {
     pub document: &'a Document,
-    pub budget: Budget,
+    pub budget: Budget<'a>,
     buffers: Buffers<'a>,
     views: Vec<Expanded<u32>>,
     accessors: Vec<Expanded<u8>>,
@@ -25,10 +25,10 @@ pub struct Data<'a> {
 
 impl<'a> Data<'a> {
     /// `file_size` is that of the model's own file.
-    pub fn new(document: &'a Document, buffers: Buffers<'a>, file_size: usize) -> Self {
+    pub fn new(context: &'a Context, document: &'a Document, buffers: Buffers<'a>, file_size: usize) -> Self {
         Self {
             document,
-            budget: Budget::for_files(file_size + buffers.size_of_files()),
+            budget: Budget::for_files(context, file_size + buffers.size_of_files()),
             buffers,
             views: vec![OnceCell::new(); document.buffer_views.len()],
             accessors: vec![OnceCell::new(); document.accessors.len()],

@@ -70,7 +70,7 @@ fn build(context: &Context, mut document: Document, binary_chunk: Option<&[u8]>,
         document.scenes.clear();
     }
     let buffers = Buffers::load(context, mem::take(&mut document.buffers), binary_chunk);
-    let data = Data::new(&document, buffers, size);
+    let data = Data::new(context, &document, buffers, size);
     let (plan, instances) = Plan::new(&data, &nodes::place(&document)?)?;
     context.progress(0.3)?;
 
