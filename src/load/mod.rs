@@ -6,6 +6,7 @@
 
 mod polygon;
 
+mod builtin;
 mod context;
 mod error;
 mod file;
