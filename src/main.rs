@@ -22,6 +22,9 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<()> {
+    if let Some(command) = arguments.command {
+        return command.run();
+    }
     arguments.view.start()?;
     open_window(&arguments.paths, &arguments.view, arguments.still)
 }

@@ -48,12 +48,15 @@ fn cannot_write(path: &Path) -> String {
 fn write_beside(path: &Path, parts: &[&[u8]]) -> io::Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new(""));
     fs::create_dir_all(folder)?;
+    let old = path.symlink_metadata().ok();
+    // Found out now rather than at the commit, when files that belong with this one may be in place already.
+    if old.as_ref().is_some_and(fs::Metadata::is_dir) {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
     // Opened here rather than by `tempfile`, whose files only their owner may read.
     let create = |path: &Path| fs::File::create_new(path);
     let mut file = tempfile::Builder::new().prefix(".softview-").suffix(".tmp").make_in(folder, create)?;
-    if let Ok(old) = path.symlink_metadata()
-        && old.is_file()
-    {
+    if let Some(old) = old.filter(fs::Metadata::is_file) {
         // Some file systems have no permissions to keep.
         let _ = file.as_file().set_permissions(old.permissions());
     }

@@ -9,6 +9,8 @@ use softview::{Axis, Background, Bounds, Camera, Msaa, Section, Settings, Show, 
 
 /// More threads than any machine has cores. Far more would take minutes to start.
 const MAX_THREADS: usize = 1024;
+/// At a frame every hundredth of a degree, a turntable has stopped gaining anything.
+const MAX_FRAMES: u32 = 36_000;
 
 /// The words for each value of a type.
 #[derive(Clone, Copy)]
@@ -47,6 +49,11 @@ impl<T: Copy + PartialEq + Send + Sync> Names<T> {
     /// The word for `value`.
     pub fn name(self, value: T) -> &'static str {
         self.0.iter().find(|entry| entry.1 == value).expect("every value has a name").0
+    }
+
+    /// Every value.
+    pub fn values(self) -> impl Iterator<Item = T> {
+        self.0.iter().map(|entry| entry.1)
     }
 
     fn value(self, name: &str) -> Option<T> {
@@ -97,6 +104,11 @@ pub fn positive(text: &str) -> Result<f64> {
 pub fn threads(text: &str) -> Result<NonZeroUsize> {
     let count = text.parse().ok().filter(|count: &NonZeroUsize| count.get() <= MAX_THREADS);
     count.with_context(|| format!("expected a whole number from 1 to {MAX_THREADS}"))
+}
+
+pub fn frames(text: &str) -> Result<u32> {
+    let count = text.parse().ok().filter(|count| (1..=MAX_FRAMES).contains(count));
+    count.with_context(|| format!("expected a whole number from 1 to {MAX_FRAMES}"))
 }
 
 pub fn field_of_view(text: &str) -> Result<f64> {

@@ -13,9 +13,12 @@ use softview::{Axis, Background, Camera, Error, Framing, Msaa, Orbit, Projection
 use super::Usage;
 use super::values::{self, AXES, Cut, MSAA, SHOW, SIDES, Size};
 
+/// What the help and the manual call them.
+pub const HEADING: &str = "View options";
+
 /// How a model is drawn, and from where.
 #[derive(Debug, Clone, Args)]
-#[command(next_help_heading = "View options")]
+#[command(next_help_heading = HEADING)]
 pub struct ViewOptions {
     /// The picture's size in pixels: WxH, or N for a square
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
