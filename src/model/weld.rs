@@ -54,7 +54,7 @@ pub(crate) fn first_equal<const N: usize>(count: usize, key: impl Fn(usize) -> [
     let firsts: Vec<AtomicU32> = (0..count as u32).into_par_iter().with_min_len(1 << 16).map(AtomicU32::new).collect();
     (0..bucket_count).into_par_iter().for_each(|bucket| {
         let items = buckets.get(bucket);
-        let mask = (items.len() * 3).next_power_of_two() - 1;
+        let mask = (items.len() * 2).next_power_of_two() - 1;
         let mut table = vec![VACANT; mask + 1];
         for (hash, index) in items {
             let mut slot = hash as usize & mask;
@@ -73,8 +73,7 @@ pub(crate) fn first_equal<const N: usize>(count: usize, key: impl Fn(usize) -> [
 }
 
 impl Mesh {
-    /// Keeps one of each set of equal vertices of a triangle or line mesh, and none that is unused. It must have no
-    /// normals.
+    /// Keeps one of each set of equal vertices of a triangle or line mesh, and none that is unused.
     pub(crate) fn merge_equal_vertices(&mut self) {
         let firsts = if self.has_only_positions() {
             first_equal(self.positions.len(), |vertex| position_key(self.positions[vertex]))
@@ -85,7 +84,8 @@ impl Mesh {
                     [&self.uvs, &self.second_uvs].map(|uvs| uvs.get(vertex).map_or([0; 2], |&uv| bytemuck::cast(uv)));
                 let [red_green, blue_alpha] =
                     self.colours.get(vertex).map_or([0; 2], |colour| bytemuck::cast(colour.0));
-                [x, y, z, u, v, s, t, red_green, blue_alpha]
+                let [i, j, k] = self.normals.get(vertex).map_or([0; 3], |&normal| position_key(normal));
+                [x, y, z, i, j, k, u, v, s, t, red_green, blue_alpha]
             })
         };
         let mut kept = vec![false; firsts.len()];
