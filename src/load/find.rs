@@ -22,10 +22,6 @@ impl Found {
     pub fn path(&self) -> &Path {
         &self.0
     }
-
-    pub fn read(&self) -> Result<Vec<u8>, Cause> {
-        file::read(&self.0)
-    }
 }
 
 pub(super) struct Finder {

@@ -151,8 +151,8 @@ impl Shelf {
 
     fn look_up(&self, context: &Context, name: &[u8]) -> Option<usize> {
         let exact = readings(name).find_map(|reading| self.by_name.get(reading));
-        // `Material #2` must not be taken for `Material #1`, so here a comment is a `#` that stands alone.
-        let uncommented = &name[..name.windows(3).position(|bytes| bytes == b" # ").unwrap_or(name.len())];
+        // `Material #2` must not be taken for `Material #1`, so here a comment is a `#` that a space follows.
+        let uncommented = &name[..name.windows(2).position(|bytes| bytes == b"# ").unwrap_or(name.len())];
         let index = exact.or_else(|| self.by_reading.get(readings(uncommented).next()?)).copied();
         // Blender writes `(null)` for faces that have no material.
         if index.is_none() && !self.is_incomplete && !matches!(name, b"" | b"(null)") {

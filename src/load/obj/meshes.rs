@@ -118,7 +118,7 @@ fn join(kind: Kind, parts: Vec<tobj::Mesh>, placement: Placement, palette: Palet
         Element::Point => Primitives::Points,
     };
     // Each part has its own copy of the vertices that it shares with others.
-    if is_split && kind.element != Element::Point && !has_normals {
+    if is_split && kind.element != Element::Point {
         mesh.merge_equal_vertices();
     }
     Ok(mesh)

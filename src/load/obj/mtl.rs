@@ -75,7 +75,7 @@ fn repair(statement: Statement) -> Result<Option<String>, Fault> {
         "map_Kd" | "map_d" | "map_Ke" => _ = write!(line, " {escaped}"),
         _ => {
             let words = statement.values().filter(|word| word != b"-halo").take(3);
-            let values = words.map(|word| Ok(statement::number(word)?.0)).collect::<Result<Vec<_>, Fault>>()?;
+            let values = words.map(|word| Ok(text::number(word)?.0)).collect::<Result<Vec<_>, Fault>>()?;
             let values = match values[..] {
                 [grey] => DVec3::splat(grey),
                 [red, green, blue] => DVec3::new(red, green, blue),
@@ -148,7 +148,7 @@ fn take_numbers(text: &mut &[u8], most: usize, default: Vec2) -> Vec2 {
     let mut values = default.extend(0.0);
     for i in 0..most {
         let (word, rest) = first_word(text);
-        match statement::number(word) {
+        match text::number(word) {
             Ok((value, _)) if !rest.is_empty() && (value as f32).is_finite() => {
                 (values[i], *text) = (value as f32, rest)
             }

@@ -160,7 +160,7 @@ impl<'a> Repair<'a> {
         let kept = if wanted == 6 && count < 6 { 3 } else { wanted.min(count) };
         for word in statement.values().take(kept) {
             self.text.push(b' ');
-            self.text.extend_from_slice(statement::number(word)?.1.as_bytes());
+            self.text.extend_from_slice(text::number(word)?.1.as_bytes());
         }
         if kept < wanted {
             self.text.extend_from_slice(if attribute == Attribute::Uv { b" 0" } else { NO_COLOUR });

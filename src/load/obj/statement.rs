@@ -1,11 +1,11 @@
-//! Splits OBJ and MTL text into statements, and statements into words and numbers.
+//! Splits OBJ and MTL text into statements, and statements into words.
 //!
 //! Everything here is bytes, since these files do not say what their encoding is.
 
-use std::borrow::Cow;
 use std::io::Read;
 
-use crate::load::{Fault, text};
+use crate::load::Fault;
+use crate::load::text::{self, is_windows_non_number};
 
 const BLOCK_BYTES: u64 = 1 << 16;
 
@@ -73,9 +73,17 @@ impl<'a> Statement<'a> {
 
 /// Calls `visit` with each statement, and places its faults on that statement's line.
 pub fn for_each(reader: impl Read, mut visit: impl FnMut(Statement) -> Result<(), Fault>) -> Result<(), Fault> {
-    let mut emit = |line: u64, text: &[u8]| match text {
-        [] | [b'#', ..] => Ok(()),
-        _ => visit(Statement::new(line, text)).map_err(|fault| fault.at_line(line)),
+    let mut emit = |line: u64, text: &[u8]| {
+        let (mut statement, respaced) = (Statement::new(line, text), &mut String::new());
+        // Text copied from a web page has no-break spaces, and to pass over such a `v` would shift every index.
+        if !statement.keyword.is_ascii() {
+            *respaced = String::from_utf8_lossy(text).replace('\u{a0}', " ");
+            statement = Statement::new(line, trim(respaced.as_bytes()));
+        }
+        match statement.keyword {
+            [] | [b'#', ..] => Ok(()),
+            _ => visit(statement).map_err(|fault| fault.at_line(line)),
+        }
     };
     let (mut joined, mut first_line) = (Vec::new(), 0);
     for_each_line(reader, |line, text| {
@@ -162,28 +170,6 @@ pub fn readings(name: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
-/// `1.#INF`, `1.#IND`, `1.#QNAN` and `1.#SNAN`, as Microsoft's C library printed them.
-fn is_windows_non_number(text: &[u8]) -> bool {
-    matches!(text, [b'1', b'.' | b',', b'#', b'I' | b'Q' | b'S' | b'J', ..])
-}
-
-/// A number's value, and its spelling as Rust parses it.
-pub fn number(word: &[u8]) -> Result<(f64, Cow<'_, str>), Fault> {
-    let spelling = String::from_utf8_lossy(word.strip_suffix(b",").unwrap_or(word));
-    if let Ok(value) = spelling.parse() {
-        return Ok((value, spelling));
-    }
-    let lower = spelling.to_ascii_lowercase();
-    let unsigned = lower.trim_start_matches(['-', '+']);
-    if is_windows_non_number(&word[lower.len() - unsigned.len()..]) || unsigned.starts_with("nan(") {
-        return Ok((f64::NAN, "NaN".into()));
-    }
-    // Decimal commas, Fortran's exponents, and the minus sign of some locales.
-    let repaired = lower.replace(',', ".").replace('d', "e").replace('−', "-");
-    let value = repaired.parse().map_err(|_| Fault::malformed(format!("{} is not a number", text::quote(word))))?;
-    Ok((value, repaired.into()))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -215,19 +201,5 @@ mod tests {
     fn a_backslash_continues_a_line_unless_it_ends_a_path() {
         assert_eq!(statements("f 1\\\n2 \\\n3\nv 1 \\"), ["1 f|1 2  3", "4 v|1"]);
         assert_eq!(statements("# C:\\\no C:\\\nv 1 # C:\\\nv 2").len(), 3);
-    }
-
-    #[test]
-    fn numbers_are_read_in_every_spelling() {
-        for (word, value) in [("1,5", 1.5), ("1.5,", 1.5), ("+.5", 0.5), ("1.5D+02", 150.0), ("−2", -2.0)] {
-            let (found, spelling) = number(word.as_bytes()).unwrap();
-            assert_eq!((found, spelling.parse()), (value, Ok(value)), "{word}");
-        }
-        for word in ["-1.#IND00", "1.#QNAN", "1,#INF", "-nan(ind)", "NaN"] {
-            assert!(number(word.as_bytes()).unwrap().0.is_nan(), "{word}");
-        }
-        for word in ["1,234.5", "1.2.3", "one", "-", ","] {
-            assert!(number(word.as_bytes()).is_err(), "{word}");
-        }
     }
 }
