@@ -1,0 +1,5 @@
+//! STL, text and binary.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| softview_fuzz::load(data, &["m.stl"]));
