@@ -4,8 +4,6 @@
 //! formats need is done around it: opening files, finding the ones referred to, decoding images, and checking the
 //! result.
 
-mod polygon;
-
 mod builtin;
 mod context;
 mod error;
@@ -16,6 +14,10 @@ mod images;
 mod obj;
 mod options;
 mod placement;
+mod ply;
+mod polygon;
+mod scanner;
+mod stl;
 mod text;
 
 use std::path::Path;
@@ -37,6 +39,8 @@ const FORMATS: &[(&str, Reader)] = &[
     ("obj", obj::read),
     ("glb", gltf::read),
     ("gltf", gltf::read),
+    ("ply", ply::read),
+    ("stl", stl::read),
 ];
 
 impl Model {

@@ -47,6 +47,12 @@ impl Mesh {
         Self { positions, primitives: Primitives::Triangles(triangles), ..Self::default() }
     }
 
+    /// The same from three corners a triangle, with no vertex shared.
+    pub(crate) fn from_corners(corners: Vec<Vec3>) -> Self {
+        let triangles = (0..corners.len() as u32 / 3).map(|triangle| [0, 1, 2].map(|corner| triangle * 3 + corner));
+        Self::from_triangles(corners, triangles.collect())
+    }
+
     /// How many triangles, lines or points it has.
     pub fn primitive_count(&self) -> usize {
         match &self.primitives {

@@ -28,6 +28,7 @@ pub use bounds::Bounds;
 pub use material::{AlphaMode, Filter, Image, Map, Material, UvSet, Wrap};
 pub use mesh::{Mesh, Primitives, VertexColour};
 pub use summary::Summary;
+pub(crate) use validate::check_primitive_count;
 
 /// Everything that one model file describes.
 #[derive(Debug, Clone, Default)]

@@ -15,9 +15,7 @@ pub(super) fn cube(min: f32, max: f32) -> Mesh {
 
 /// The same triangles with no vertex shared.
 pub(super) fn soup(corners: impl IntoIterator<Item = [Vec3; 3]>) -> Mesh {
-    let positions = Vec::from_iter(corners.into_iter().flatten());
-    let triangles = (0..positions.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]).collect();
-    Mesh::from_triangles(positions, triangles)
+    Mesh::from_corners(corners.into_iter().flatten().collect())
 }
 
 /// The corners of each triangle.

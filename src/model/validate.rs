@@ -22,11 +22,7 @@ impl Model {
             instance.world_from_mesh.is_finite().then_some(()).ok_or_else(|| "its transform is not finite".into())
         })?;
         let count: u64 = self.instances.iter().map(|placed| self.meshes[placed.mesh].primitive_count() as u64).sum();
-        if count > MAX_PRIMITIVES {
-            return Err(format!(
-                "the model has {count} triangles, lines and points, counting instances, and the limit is 1,000 million"
-            ));
-        }
+        check_primitive_count(count)?;
         check_each("mesh", &self.meshes, |mesh| check_mesh(mesh, self.materials.len()))?;
         check_each("material", &self.materials, |material| check_material(material, self.images.len()))?;
         check_each("image", &self.images, check_image)?;
@@ -42,6 +38,12 @@ impl Model {
         }
         Ok(())
     }
+}
+
+/// Refuses more than [`MAX_PRIMITIVES`]. Readers ask before they allocate.
+pub(crate) fn check_primitive_count(count: u64) -> Result<(), String> {
+    let fault = || format!("the model has {count} triangles, lines and points, and the limit is 1,000 million");
+    if count <= MAX_PRIMITIVES { Ok(()) } else { Err(fault()) }
 }
 
 fn check_each<T: Sync>(noun: &str, items: &[T], check: impl Fn(&T) -> Result<(), String> + Sync) -> Result<(), String> {

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::iter::Sum;
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, DVec3};
 use rayon::prelude::*;
 
 use super::sets::Sets;
@@ -188,6 +188,8 @@ fn total(mut shells: Vec<Shell>) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use glam::Vec3;
+
     use super::*;
     use crate::Instance;
     use crate::model::shapes::{cube, faces, soup};
