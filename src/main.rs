@@ -3,12 +3,15 @@
 #![allow(dead_code)]
 
 mod cli;
+#[cfg(feature = "window")]
+mod window;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use cli::view::ViewOptions;
 use cli::{Arguments, terminal};
+#[cfg(feature = "window")]
+use window::run as open_window;
 
 fn main() -> ExitCode {
     match Arguments::read().and_then(run) {
@@ -29,6 +32,7 @@ fn run(arguments: Arguments) -> Result<()> {
     open_window(&arguments.paths, &arguments.view, arguments.still)
 }
 
-fn open_window(_: &[std::path::PathBuf], _: &ViewOptions, _still: bool) -> Result<()> {
+#[cfg(not(feature = "window"))]
+fn open_window(_: &[std::path::PathBuf], _: &cli::view::ViewOptions, _still: bool) -> Result<()> {
     anyhow::bail!("this build has no window; `softview render` writes pictures")
 }

@@ -1,0 +1,114 @@
+//! Takes the view out of the window: as a picture, or as the `render` command that draws it.
+
+use std::ffi::{OsStr, OsString};
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result};
+use softview::Renderer;
+
+use super::viewer::{Rig, Viewer};
+use crate::cli::{atomic, picture, terminal, view};
+
+/// Leaves room for a number within the 255 bytes that a name may have.
+const LONGEST_STEM: usize = 50;
+
+/// Saves the view, without overlays, under a new name in the current folder, and says so.
+pub fn save_picture(viewer: &Viewer, renderer: &mut Renderer) -> Result<String> {
+    let rig = viewer.rig.as_ref().context("there is no model to save a picture of")?;
+    let frame = renderer.render(&rig.model.scene, &rig.orbit.camera(), &viewer.settings())?;
+    let name = atomic::write_new(numbered(stem(rig.model.path())), &picture::png(&frame)?)?;
+    Ok(format!("Saved {}", path::absolute(name)?.display()))
+}
+
+/// Prints the command on standard output, and says so.
+pub fn print_command(viewer: &Viewer) -> Result<String> {
+    let rig = viewer.rig.as_ref().context("there is no model to print a command for")?;
+    let words: Vec<_> = command(rig, viewer)?.iter().map(|word| quoted(word)).collect();
+    terminal::print(words.join(" ") + "\n")?;
+    Ok("Printed the render command for this view on standard output".into())
+}
+
+fn command(rig: &Rig, viewer: &Viewer) -> Result<Vec<OsString>> {
+    let mut words: Vec<OsString> = vec!["softview".into(), "render".into()];
+    // An absolute path works from any folder, and cannot be taken for an option.
+    words.extend(rig.model.path().map(path::absolute).transpose()?.map(OsString::from));
+    for folder in outside_folders(&rig.model.files) {
+        words.extend(["--allow".into(), folder.into()]);
+    }
+    words.extend(view::arguments(&rig.orbit, &viewer.settings()).into_iter().map(OsString::from));
+    let free = numbered(stem(rig.model.path()) + "-render").find(|name| Path::new(name).symlink_metadata().is_err());
+    words.extend(["-o".into(), free.context("every name for the picture is taken")?.into()]);
+    Ok(words)
+}
+
+/// The folders of those of a model's files that are not under its own.
+fn outside_folders(files: &[PathBuf]) -> std::collections::BTreeSet<PathBuf> {
+    let home = files.first().and_then(|model| path::absolute(model).ok()?.parent()?.canonicalize().ok());
+    let folders = files.iter().skip(1).filter_map(|file| Some(file.canonicalize().ok()?.parent()?.to_owned()));
+    folders.filter(|folder| home.as_ref().is_none_or(|home| !folder.starts_with(home))).collect()
+}
+
+/// The model's name, in characters that mean nothing to a shell or to `render -o`.
+fn stem(model: Option<&Path>) -> String {
+    let name = model.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
+    let words: Vec<_> =
+        name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "softview".into() } else { words.join("-").chars().take(LONGEST_STEM).collect() }
+}
+
+fn numbered(stem: String) -> impl Iterator<Item = String> {
+    (1..=u32::MAX).map(move |number| format!("{stem}-{number:03}.png"))
+}
+
+/// A word as a POSIX shell, or PowerShell on Windows, reads it back. It is also safe to print.
+fn quoted(word: &OsStr) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./=".contains(c) || c == ',' && !cfg!(windows);
+    match word.to_str().filter(|&text| softview::printable(text) == text) {
+        Some(text) if text.chars().all(is_plain) => text.into(),
+        _ if cfg!(windows) => {
+            // PowerShell takes typographic quotes for plain ones.
+            let doubled = |text: String, quote: char| text.replace(quote, &format!("{quote}{quote}"));
+            format!("'{}'", "'‘’‚‛".chars().fold(softview::printable(word.display()), doubled))
+        }
+        // In fish, a backslash between single quotes can end them.
+        Some(text) if !text.contains('\\') => format!("'{}'", text.replace('\'', r"'\''")),
+        // Quoting crates either leave control characters for the terminal to act on, or need bash's `$'…'`.
+        _ => {
+            let escape =
+                |&byte: &u8| if is_plain(byte.into()) { char::from(byte).into() } else { format!("\\{byte:03o}") };
+            format!("\"$(printf '{}')\"", word.as_encoded_bytes().iter().map(escape).collect::<String>())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn a_shell_reads_any_name_back_as_one_word() {
+        use std::os::unix::ffi::OsStrExt;
+
+        let names: [&[u8]; 6] = [
+            b"/plain/m1.obj",
+            b"/it's a \"part\" $(echo x) `echo y` *;&#!.obj",
+            "/модель é.obj".as_bytes(),
+            b"/line\nbreak\x1b[2J%s.obj",
+            b"/back\\'slash.obj",
+            b"/latin\xe9.obj",
+        ];
+        for name in names {
+            let word = quoted(OsStr::from_bytes(name));
+            assert_eq!(softview::printable(&word), word);
+            let output = std::process::Command::new("sh").args(["-c", &format!("printf '<%s>' {word}")]).output();
+            assert_eq!(output.unwrap().stdout, [b"<", name, b">"].concat(), "{word}");
+        }
+    }
+
+    #[test]
+    fn a_pictures_name_is_no_option_template_or_hidden_file() {
+        let stems = ["a/my_part v2.stl", "-{frame}.obj", "...obj", "куб.ply"].map(|name| stem(Some(Path::new(name))));
+        assert_eq!(stems, ["my_part-v2", "frame", "softview", "куб"]);
+    }
+}

@@ -1,0 +1,11 @@
+//! Drives the real window under Xvfb with xdotool, and judges it by screenshots.
+//!
+//! These tests are ignored unless asked for: `cargo test --test window -- --include-ignored`.
+
+#![cfg(all(feature = "window", target_os = "linux"))]
+
+mod desktop;
+mod files;
+mod keys;
+mod mouse;
+mod tools;
