@@ -98,7 +98,7 @@ impl<'a> Canvas<'a> {
                 let share = (offset.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
                 let coverage = (reach - offset.distance(along * share)).clamp(0.0, 1.0);
                 let pixel = &mut self.pixels[(y * size.x + x) as usize];
-                *pixel = mix(*pixel, colour, (coverage * 255.0) as u8);
+                *pixel = mix(*pixel, colour, (coverage * 255.0).round() as u8);
             }
         }
     }
