@@ -36,8 +36,7 @@ pub fn assemble(mode: Mode, mut corners: Vec<u32>) -> (Primitives, Vec<u32>) {
         Mode::TriangleFan => Primitives::Triangles(each.map(|i| [i + 1, i + 2, 0].map(|k| corners[k])).collect()),
         Mode::Triangles | Mode::Points => {
             corners.truncate(each.end * 3);
-            corners.shrink_to_fit();
-            Primitives::Triangles(bytemuck::cast_vec(corners))
+            Primitives::Triangles(bytemuck::cast_slice_box(corners.into_boxed_slice()).into_vec())
         }
     };
     (primitives, vertices)
