@@ -1,12 +1,13 @@
 //! Builds glTF files for the tests, and reads what comes of them.
 
-use std::fs;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use bytemuck::NoUninit;
 use serde_json::{Value, json};
 use softview::glam::DVec3;
 use softview::{LoadError, Model, Primitives};
+
+pub use crate::common::assert_says;
+use crate::common::{Folder, encode};
 
 pub const I8: u32 = 5120;
 pub const U8: u32 = 5121;
@@ -138,9 +139,7 @@ pub fn data_uri(bytes: &[u8]) -> String {
 
 /// An image of one texel.
 pub fn image(texel: [u8; 4], format: image::ImageFormat) -> Vec<u8> {
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    image::RgbaImage::from_pixel(1, 1, texel.into()).write_to(&mut bytes, format).unwrap();
-    bytes.into_inner()
+    encode(image::RgbaImage::from_pixel(1, 1, texel.into()), format)
 }
 
 pub fn png(texel: [u8; 4]) -> Vec<u8> {
@@ -149,13 +148,9 @@ pub fn png(texel: [u8; 4]) -> Vec<u8> {
 
 /// Writes the files into a new folder, and loads the first.
 pub fn load_files(files: &[(&str, &[u8])]) -> Result<Model, LoadError> {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, bytes) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-    }
-    Model::load(folder.path().join(files[0].0))
+    let folder = Folder::new();
+    let paths: Vec<_> = files.iter().map(|(name, bytes)| folder.write(name, bytes)).collect();
+    Model::load(&paths[0])
 }
 
 /// The world position of each corner of each primitive of each instance.
@@ -179,10 +174,4 @@ pub fn assert_corners<T: Into<f64> + Copy>(model: &Model, expected: &[[T; 3]]) {
     let expected: Vec<DVec3> = expected.iter().map(|corner| corner.map(Into::into).into()).collect();
     let alike = found.len() == expected.len() && found.iter().zip(&expected).all(|(a, b)| a.abs_diff_eq(*b, 1e-4));
     assert!(alike, "found {found:?}, expected {expected:?}");
-}
-
-#[track_caller]
-pub fn assert_says(message: impl ToString, part: &str) {
-    let message = message.to_string();
-    assert!(message.contains(part), "{message:?} does not say {part:?}");
 }

@@ -1,9 +1,10 @@
 //! Small files that ask for a great deal.
 
 use serde_json::json;
-use softview::Cause;
+use softview::{Cause, LoadOptions, Model};
 
 use crate::asset::*;
+use crate::common::Folder;
 
 #[track_caller]
 fn assert_passes_limit(asset: &Asset, limit: &str) {
@@ -61,4 +62,15 @@ fn copies_of_one_accessor_count_toward_the_decoded_size() {
     let primitive = |material| json!({"attributes": {"POSITION": positions}, "material": material});
     asset.json["meshes"][0]["primitives"] = (0..500).map(primitive).collect();
     assert_passes_limit(&asset, "10,000 times");
+}
+
+#[test]
+fn unpacked_geometry_counts_toward_the_callers_budget() {
+    let mut asset = Asset::triangle();
+    asset.json["accessors"][0] = json!({"componentType": F32, "type": "VEC3", "count": 30_000});
+    let folder = Folder::new();
+    let path = folder.write("model.glb", asset.glb());
+    let within = |bytes| Model::load_with(&path, &LoadOptions { budget_bytes: Some(bytes), ..LoadOptions::default() });
+    assert!(matches!(within(100_000).unwrap_err().cause, Cause::OverBudget));
+    assert_eq!(within(2_000_000).unwrap().summary().triangles, 10_000);
 }

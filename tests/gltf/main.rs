@@ -1,5 +1,8 @@
 //! Reading glTF and GLB, on files that the tests make.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod asset;
 mod compression;
 mod files;

@@ -1,7 +1,7 @@
 //! Bounds what a small file can ask for.
 //!
 //! Compression, sparse accessors, instancing and accessors used many times all let a few bytes describe any amount
-//! of geometry. Each of them draws on one budget before it allocates.
+//! of geometry. Each of them draws on a budget before it allocates.
 
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};

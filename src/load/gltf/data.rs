@@ -17,7 +17,10 @@ type Expanded<T> = OnceCell<Vec<T>>;
 /// A document with the bytes that it describes.
 pub struct Data<'a> {
     pub document: &'a Document,
-    pub budget: Budget<'a>,
+    /// For compressed and sparse data.
+    pub unpacking: Budget<'a>,
+    /// For the meshes and instances that are made of it. It is apart, so that no geometry counts twice.
+    pub building: Budget<'a>,
     buffers: Buffers<'a>,
     views: Vec<Expanded<u32>>,
     accessors: Vec<Expanded<u8>>,
@@ -26,9 +29,11 @@ pub struct Data<'a> {
 impl<'a> Data<'a> {
     /// `file_size` is that of the model's own file.
     pub fn new(context: &'a Context, document: &'a Document, buffers: Buffers<'a>, file_size: usize) -> Self {
+        let size = file_size + buffers.size_of_files();
         Self {
             document,
-            budget: Budget::for_files(context, file_size + buffers.size_of_files()),
+            unpacking: Budget::for_files(context, size),
+            building: Budget::for_files(context, size),
             buffers,
             views: vec![OnceCell::new(); document.buffer_views.len()],
             accessors: vec![OnceCell::new(); document.accessors.len()],
@@ -43,7 +48,7 @@ impl<'a> Data<'a> {
         };
         let decoded = self.views[index.0].get_or_try_init(|| {
             let encoded = self.buffers.slice(packed.buffer, packed.byte_offset, packed.byte_length)?;
-            meshopt::decode(packed, encoded, &self.budget).map_err(within("buffer view", index.0))
+            meshopt::decode(packed, encoded, &self.unpacking).map_err(within("buffer view", index.0))
         });
         Ok(bytemuck::cast_slice(decoded?))
     }
@@ -84,7 +89,7 @@ impl<'a> Data<'a> {
         layout: Layout,
     ) -> Result<Vec<u8>, Fault> {
         let size = layout.size();
-        let mut bytes = self.budget.reserve(count.saturating_mul(size))?;
+        let mut bytes = self.unpacking.reserve(count.saturating_mul(size))?;
         match stored {
             Some(stored) => bytes.extend((0..count).flat_map(|index| stored.raw(index))),
             None => bytes.resize(count * size, 0),

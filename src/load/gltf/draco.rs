@@ -16,7 +16,7 @@ pub struct Decoded(draco_core::Mesh);
 
 impl Decoded {
     pub fn new(extension: &Draco, data: &Data) -> Result<Self, Fault> {
-        let left = data.budget.left();
+        let left = data.unpacking.left();
         let items = left / ITEM_SIZE as u64;
         let limits = DecodeLimits::default().with_max_decoded_bytes(left).with_max_points(items).with_max_faces(items);
         let mut encoded = DecoderBuffer::new(data.view(extension.buffer_view)?).with_limits(limits);
@@ -25,7 +25,7 @@ impl Decoded {
             ErrorKind::LimitExceeded => Budget::exceeded(),
             _ => malformed!("its Draco data is damaged: {error}"),
         })?;
-        data.budget.spend(mesh.num_faces() + mesh.num_points(), ITEM_SIZE)?;
+        data.unpacking.spend(mesh.num_faces() + mesh.num_points(), ITEM_SIZE)?;
         Ok(Self(mesh))
     }
 

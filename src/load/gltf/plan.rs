@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use glam::DAffine3;
+use glam::{DAffine3, Vec3};
 
 use super::data::Data;
 use super::nodes::{Copies, Placement};
@@ -76,7 +76,7 @@ impl<'a> Plan<'a> {
             }
         }
 
-        let mut instances = data.budget.reserve(instance_count)?;
+        let mut instances = data.building.reserve(instance_count)?;
         for (key, placement, copies) in drawn {
             for &mesh in &plan.groups[&key].parts {
                 let world_from_node = plan.world_from_part(mesh).unwrap_or(placement.world_from_node);
@@ -101,9 +101,9 @@ impl<'a> Plan<'a> {
         let mesh = index.of(&data.document.meshes, "mesh")?;
         let weights = if pose.weights.is_empty() { bytemuck::cast_slice(&mesh.weights) } else { pose.weights };
         let mut group = Group { parts: Vec::new(), primitive_count: 0 };
-        data.budget.spend(mesh.primitives.len(), size_of::<crate::Mesh>())?;
+        data.building.spend(mesh.primitives.len(), size_of::<crate::Mesh>())?;
         for primitive in mesh.primitives.iter().filter(|primitive| primitive.is_drawn()) {
-            let (corners, _) = primitive.size(data).map_err(within("mesh", index.0))?;
+            let (corners, vertices) = primitive.size(data).map_err(within("mesh", index.0))?;
             let skin = pose.skin.filter(|_| primitive.has_joints());
             if let Some(Entry::Vacant(entry)) = skin.map(|skin| self.skeletons.entry(skin)) {
                 let skeleton = Skeleton::new(*entry.key(), data, placements)?;
@@ -116,7 +116,8 @@ impl<'a> Plan<'a> {
             let next = self.parts.len();
             group.parts.push(*self.part_indices.entry(part).or_insert(next));
             if group.parts.last() == Some(&next) {
-                data.budget.spend(corners, size_of::<u32>())?;
+                data.building.spend(corners, size_of::<u32>())?;
+                data.building.spend(vertices.min(corners), size_of::<Vec3>())?;
                 self.parts.push((index, part));
             }
             group.primitive_count = group.primitive_count.saturating_add(primitive.mode.count(corners) as u64);

@@ -99,7 +99,6 @@ impl Vertices<'_> {
     fn read<const N: usize>(&self, name: &str, fill: f32) -> Result<Vec<[f32; N]>, Fault> {
         let primitive = self.recipe.primitive;
         let Some(&index) = primitive.attributes.get(name) else { return Ok(Vec::new()) };
-        self.data.budget.spend(self.used.len(), size_of::<[f32; N]>())?;
         let draco_id = primitive.extensions.draco.as_ref().and_then(|draco| draco.attributes.get(name));
         let mut values = match self.draco.as_ref().zip(draco_id) {
             Some((decoded, &id)) => {
@@ -114,7 +113,7 @@ impl Vertices<'_> {
 
         let targets = primitive.targets.iter().zip(self.recipe.weights).filter(|(_, weight)| **weight != 0.0);
         for (&index, weight) in targets.filter_map(|(target, weight)| Some((target.get(name)?, weight))) {
-            self.data.budget.spend(self.used.len(), size_of::<[f32; N]>())?;
+            self.data.building.spend(self.used.len(), size_of::<[f32; N]>())?;
             let offsets = self.accessor(name, index)?;
             for (value, &vertex) in values.iter_mut().zip(&self.used) {
                 let offset: [f32; N] = offsets.floats(vertex as usize, 0.0);
@@ -142,6 +141,7 @@ impl Vertices<'_> {
             if joints.is_empty() || weights.is_empty() {
                 return Ok(sets);
             }
+            self.data.building.spend(self.used.len(), size_of::<[f32; 8]>())?;
             sets.push((joints, weights));
         }
     }
