@@ -59,7 +59,7 @@ impl Input {
     /// The same, but it gives up once the model's files and images have passed `budget_bytes`.
     pub fn load_within(&self, resources: &Resources, budget_bytes: Option<u64>) -> Result<Model, LoadError> {
         let options = LoadOptions { access: Access::Confined(resources.allow.clone()), budget_bytes, progress: None };
-        self.path.as_ref().map_or_else(|| Model::load("assets/triangles.obj"), |path| Model::load_with(path, &options))
+        self.path.as_ref().map_or_else(|| Ok(Model::builtin()), |path| Model::load_with(path, &options))
     }
 
     /// Prints the model's warnings.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use clap::{Command, CommandFactory};
+use clap::{Arg, Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
@@ -42,16 +42,13 @@ pub fn page() -> io::Result<Vec<u8>> {
 
 /// A section for one command. The view options have theirs already.
 fn command_section(command: &Command, page: &mut Vec<u8>) -> io::Result<()> {
-    let is_own = |option: &&clap::Arg| option.get_help_heading() != Some(super::view::HEADING);
-    let own = Command::new("softview").args(command.get_arguments().filter(is_own)).disable_help_flag(true);
-    let own = own
-        .bin_name(format!("softview {}", command.get_name()))
-        .about(command.get_about().cloned().unwrap_or_default());
+    let is_shared = |option: &Arg| option.get_help_heading() == Some(super::view::HEADING);
+    let own = command.clone().mut_args(|option| if is_shared(&option) { option.hide(true) } else { option });
     let (man, mut parts) = (Man::new(own), Vec::new());
     man.render_synopsis_section(&mut parts)?;
     man.render_description_section(&mut parts)?;
     man.render_options_section(&mut parts)?;
-    if command.get_arguments().any(|option| !is_own(&option)) {
+    if command.get_arguments().any(is_shared) {
         writeln!(parts, ".PP\nIt also takes the view options.")?;
     }
     writeln!(page, ".SH \"SOFTVIEW {}\"", command.get_name().to_uppercase())?;

@@ -27,11 +27,17 @@ pub struct Options {
     /// Model files, or folders to search [default: the built-in model]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// A .png, .jpg or .gif file, a folder as DIR/, or - for PNG on standard output. Any output's name may hold {name}
-    /// for the model's file name, and {frame} for the frame's number
+    /// A .png, .jpg or .gif file, a folder as DIR/, or - for standard output
+    ///
+    /// Any output's name may hold {name} for the model's file name, and {frame} for the frame's number.
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
-    /// Draw a frame for each camera in a JSON list of {"eye": [x,y,z], "target": [x,y,z]}, with optional "up" and "fov"
+    /// What -o writes, whatever it is called [default: by its extension, else png]
+    #[arg(long, value_parser = ["png", "jpg"], requires = "output")]
+    format: Option<String>,
+    /// Draw a frame for each camera in a JSON list
+    ///
+    /// A camera is {"eye": [x,y,z], "target": [x,y,z], "up": [x,y,z], "fov": degrees}. The last two are optional.
     #[arg(long, value_name = "FILE", conflicts_with_all = cameras::REPLACED_OPTIONS)]
     cameras: Option<PathBuf>,
     /// Draw N frames around the model, as numbered files or one looping .gif

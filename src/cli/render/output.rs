@@ -1,6 +1,7 @@
 //! The outputs that `render`'s options ask for: what each holds, and what it is called.
 
-use std::path::{self, Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::{self, Path};
 
 use super::Options;
 use super::template::Template;
@@ -28,62 +29,31 @@ pub struct Output {
     pub template: Option<Template>,
 }
 
-/// One of the options that name an output.
-struct Kind {
-    option: &'static str,
-    value: fn(&Options) -> &Option<PathBuf>,
-    /// What follows the model's name when the option names a folder.
-    ending: &'static str,
-    /// What each extension means.
-    extensions: &'static [(&'static str, Content)],
-}
+/// Extensions, and what each means. The first is for an option that names a folder or standard output.
+type Extensions = &'static [(&'static str, Content)];
 
-const KINDS: [Kind; 5] = [
-    Kind {
-        option: "-o",
-        value: |options| &options.output,
-        ending: "png",
-        extensions: &[
-            ("png", Content::Picture(Format::Png)),
-            ("jpg", Content::Picture(Format::Jpeg)),
-            ("jpeg", Content::Picture(Format::Jpeg)),
-            ("gif", Content::Gif),
-        ],
-    },
-    Kind {
-        option: "--depth",
-        value: |options| &options.depth,
-        ending: "depth.npy",
-        extensions: &[("npy", Content::DepthNpy), ("png", Content::DepthPng)],
-    },
-    Kind {
-        option: "--normals",
-        value: |options| &options.normals,
-        ending: "normals.npy",
-        extensions: &[("npy", Content::NormalsNpy), ("png", Content::NormalsPng)],
-    },
-    Kind {
-        option: "--mask",
-        value: |options| &options.mask,
-        ending: "mask.png",
-        extensions: &[("png", Content::Mask)],
-    },
-    Kind {
-        option: "--camera-out",
-        value: |options| &options.camera_out,
-        ending: "camera.json",
-        extensions: &[("json", Content::Camera)],
-    },
+const PICTURE: Extensions = &[
+    ("png", Content::Picture(Format::Png)),
+    ("jpg", Content::Picture(Format::Jpeg)),
+    ("jpeg", Content::Picture(Format::Jpeg)),
+    ("gif", Content::Gif),
 ];
+const DEPTH: Extensions = &[("npy", Content::DepthNpy), ("png", Content::DepthPng)];
+const NORMALS: Extensions = &[("npy", Content::NormalsNpy), ("png", Content::NormalsPng)];
+const MASK: Extensions = &[("png", Content::Mask)];
+const CAMERA: Extensions = &[("json", Content::Camera)];
 
 /// The outputs of a command with this many frames. There is at least one.
 pub fn requested(options: &Options, frames: usize) -> Result<Vec<Output>, Usage> {
-    let named = KINDS.iter().filter_map(|kind| Some(kind.output((kind.value)(options).as_ref()?, frames)));
-    let outputs = named.collect::<Result<Vec<_>, _>>()?;
-    for output in &outputs {
-        if let Content::Picture(format) = output.content {
-            format.holding(options.view.background)?;
-        }
+    let mut outputs = Vec::from_iter(options.output.as_ref().map(|path| picture(options, path, frames)).transpose()?);
+    let data = [
+        (&options.depth, "depth.", DEPTH),
+        (&options.normals, "normals.", NORMALS),
+        (&options.mask, "mask.", MASK),
+        (&options.camera_out, "camera.", CAMERA),
+    ];
+    for (path, label, extensions) in data {
+        outputs.extend(path.as_ref().map(|path| named(path, label, extensions, None, frames)).transpose()?);
     }
     if outputs.is_empty() {
         return Err(Usage("nothing to write: give -o OUT, or --depth, --normals, --mask or --camera-out".into()));
@@ -91,30 +61,47 @@ pub fn requested(options: &Options, frames: usize) -> Result<Vec<Output>, Usage>
     Ok(outputs)
 }
 
-impl Kind {
-    fn output(&self, path: &Path, frames: usize) -> Result<Output, Usage> {
-        if self.option == "-o" && path.as_os_str() == "-" {
-            return Ok(Output { content: Content::Picture(Format::Png), template: None });
-        }
-        let refuse = |reason: &str| Usage(format!("{} {}: {reason}", self.option, path.display()));
-        let is_folder =
-            path.to_string_lossy().ends_with(path::is_separator) || path.is_dir() && self.content(path).is_none();
-        let template =
-            if is_folder { Template::in_folder(path, frames > 1, self.ending) } else { Template(path.into()) };
-        let Some(content) = self.content(&template.0) else {
-            let extensions: Vec<_> = self.extensions.iter().map(|(extension, _)| format!(".{extension}")).collect();
-            return Err(refuse(&format!("the name must end in {}, or in / for a folder", extensions.join(", "))));
-        };
-        match (content, template.is_numbered()) {
-            (Content::Gif, true) => Err(refuse("a .gif holds all the frames, so its name cannot have {frame}")),
-            (Content::Gif, false) | (_, true) => Ok(Output { content, template: Some(template) }),
-            (_, false) if frames > 1 => Err(refuse("every frame would have this same name; put {frame} in it")),
-            (_, false) => Ok(Output { content, template: Some(template) }),
-        }
+/// The output of `-o`.
+fn picture(options: &Options, path: &Path, frames: usize) -> Result<Output, Usage> {
+    let format = options.format.as_deref();
+    let output = if path.as_os_str() == "-" {
+        Output { content: content_of(PICTURE, format).unwrap_or(PICTURE[0].1), template: None }
+    } else {
+        named(path, "", PICTURE, format, frames)?
+    };
+    if let Content::Picture(format) = output.content {
+        format.holding(options.view.background)?;
     }
+    Ok(output)
+}
 
-    fn content(&self, path: &Path) -> Option<Content> {
-        let extension = path.extension()?;
-        self.extensions.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|&(_, content)| content)
+/// An output to files. In a folder, `label` keeps them apart from other outputs'. `format` overrides the extension.
+fn named(
+    path: &Path,
+    label: &str,
+    extensions: Extensions,
+    format: Option<&str>,
+    frames: usize,
+) -> Result<Output, Usage> {
+    let refuse = |reason: &str| Err(Usage(format!("{}: {reason}", path.display())));
+    let extension = |path: &Path| content_of(extensions, path.extension().and_then(OsStr::to_str));
+    let is_folder = path.to_string_lossy().ends_with(path::is_separator) || path.is_dir() && extension(path).is_none();
+    let ending = format!("{label}{}", format.unwrap_or(extensions[0].0));
+    let template = if is_folder { Template::in_folder(path, frames > 1, &ending) } else { Template(path.into()) };
+    match content_of(extensions, format).or(extension(&template.0)) {
+        None => {
+            let endings: Vec<_> = extensions.iter().map(|(extension, _)| format!(".{extension}")).collect();
+            refuse(&format!("the name must end in {}, or in / for a folder", endings.join(", ")))
+        }
+        Some(Content::Gif) if template.is_numbered() => refuse("a .gif holds all the frames, so it takes no {frame}"),
+        Some(content) if content != Content::Gif && frames > 1 && !template.is_numbered() => {
+            refuse("every frame would have the same name; put {frame} in it")
+        }
+        Some(content) => Ok(Output { content, template: Some(template) }),
     }
+}
+
+fn content_of(extensions: Extensions, extension: Option<&str>) -> Option<Content> {
+    let extension = extension?;
+    extensions.iter().find(|(known, _)| extension.eq_ignore_ascii_case(known)).map(|&(_, content)| content)
 }
