@@ -1,7 +1,5 @@
 //! The `softview` command: reads the arguments, runs a command, and turns its result into an exit status.
 
-#![allow(dead_code)]
-
 mod cli;
 #[cfg(feature = "window")]
 mod window;

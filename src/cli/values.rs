@@ -47,6 +47,7 @@ pub const SIDES: Names<Side> = Names(&[
 
 impl<T: Copy + PartialEq + Send + Sync> Names<T> {
     /// The word for `value`.
+    #[cfg(any(feature = "window", test))]
     pub fn name(self, value: T) -> &'static str {
         self.0.iter().find(|entry| entry.1 == value).expect("every value has a name").0
     }
