@@ -4,6 +4,7 @@
 
 use std::collections::HashMap;
 use std::io::Cursor;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 use rayon::prelude::*;
@@ -35,15 +36,15 @@ impl<'a> ImageSource<'a> {
     }
 
     /// The image and whether it has an alpha channel, or a warning.
-    fn decode(&self, context: &Context) -> Result<(Image, bool), String> {
+    fn decode(&self, context: &Context, trust: &Trust) -> Result<(Image, bool), String> {
         let (name, decoded) = match self {
             Self::File(name, Ok(found)) => {
                 let is_tga = found.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
                 let bytes = context.read(found).map_err(|cause| cause.to_string());
-                (text::quote(name), bytes.and_then(|bytes| decode(context, &bytes, is_tga)))
+                (text::quote(name), bytes.and_then(|bytes| decode(context, trust, &bytes, is_tga)))
             }
             Self::File(name, Err(cause)) => (text::quote(name), Err(cause.to_string())),
-            Self::Embedded(name, bytes) => (name.clone(), decode(context, bytes, false)),
+            Self::Embedded(name, bytes) => (name.clone(), decode(context, trust, bytes, false)),
         };
         decoded.map_err(|cause| format!("texture {name} is left out: {}", cause.trim_end()))
     }
@@ -72,7 +73,8 @@ impl Images {
         let mut first_of = HashMap::new();
         let firsts: Vec<usize> =
             sources.iter().enumerate().map(|(i, source)| *first_of.entry(source.identity(i)).or_insert(i)).collect();
-        let decode_first = |i: usize| (firsts[i] == i).then(|| sources[i].decode(context));
+        let trust = Trust::default();
+        let decode_first = |i: usize| (firsts[i] == i).then(|| sources[i].decode(context, &trust));
         let decoded: Vec<_> = (0..sources.len()).into_par_iter().with_max_len(1).map(decode_first).collect();
 
         let mut loaded = Self::default();
@@ -96,7 +98,7 @@ impl Images {
 }
 
 /// The bytes say what the format is, except for TGA, which has no signature.
-fn decode(context: &Context, bytes: &[u8], named_tga: bool) -> Result<(Image, bool), String> {
+fn decode(context: &Context, trust: &Trust, bytes: &[u8], named_tga: bool) -> Result<(Image, bool), String> {
     let format = (image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled))
         .or(named_tga.then_some(ImageFormat::Tga))
         .ok_or("it is not a PNG, JPEG, BMP, WebP or TGA image")?;
@@ -106,7 +108,7 @@ fn decode(context: &Context, bytes: &[u8], named_tga: bool) -> Result<(Image, bo
     reader.limits(Limits::default());
     let decoder = reader.into_decoder().map_err(describe)?;
     let (width, height) = decoder.dimensions();
-    check_size(width, height, format, bytes.len())?;
+    check_size(width, height, format, bytes.len(), trust)?;
     context.charge(4 * u64::from(width * height)).map_err(|cause| cause.to_string())?;
     check_memory(decoder.total_bytes() + 4 * u64::from(width * height))?;
     let has_alpha = decoder.color_type().has_alpha();
@@ -115,9 +117,22 @@ fn decode(context: &Context, bytes: &[u8], named_tga: bool) -> Result<(Image, bo
     Ok((Image { width, height, texels }, has_alpha))
 }
 
-fn check_size(width: u32, height: u32, format: ImageFormat, length: usize) -> Result<(), String> {
-    /// A plain WebP or BMP image of any size takes a few bytes, so sizes up to this are believed.
-    const ALWAYS_BELIEVED: u64 = 4096 * 4096;
+/// A plain WebP or BMP image of any size takes a few bytes. This counts the pixels of one model that have been
+/// believed without the bytes to show for them.
+#[derive(Default)]
+struct Trust(AtomicU64);
+
+impl Trust {
+    const MOST_PIXELS: u64 = 8192 * 8192;
+
+    fn extends_to(&self, pixels: u64, format: ImageFormat) -> bool {
+        let add = |spent| Some(spent + pixels).filter(|&spent| spent <= Self::MOST_PIXELS);
+        matches!(format, ImageFormat::WebP | ImageFormat::Bmp) && self.0.try_update(Relaxed, Relaxed, add).is_ok()
+    }
+}
+
+fn check_size(width: u32, height: u32, format: ImageFormat, length: usize, trust: &Trust) -> Result<(), String> {
+    let pixels = u64::from(width) * u64::from(height);
     let most_pixels_a_byte = match format {
         // At least a bit for each 8×8 block.
         ImageFormat::Jpeg => 8 * 64,
@@ -128,7 +143,7 @@ fn check_size(width: u32, height: u32, format: ImageFormat, length: usize) -> Re
     };
     if width.min(height) == 0 || width.max(height) > MAX_SIDE {
         Err(format!("it is {width}x{height}, and each side must be from 1 to {MAX_SIDE} pixels"))
-    } else if u64::from(width * height) > ALWAYS_BELIEVED.max(length as u64 * most_pixels_a_byte) {
+    } else if pixels > length as u64 * most_pixels_a_byte && !trust.extends_to(pixels, format) {
         Err(format!("it claims to be {width}x{height}, which its {length} bytes cannot hold"))
     } else {
         Ok(())

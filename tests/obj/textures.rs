@@ -62,3 +62,10 @@ fn a_size_that_the_file_cannot_hold_is_not_believed() {
     jpeg[frame + 5..frame + 9].copy_from_slice(&[64, 0, 64, 0]);
     assert_says(&textured("a.jpg", jpeg).warnings[0], "claims to be 16384x16384");
 }
+
+#[test]
+fn a_plain_image_may_be_far_larger_than_its_file() {
+    for format in [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Jpeg, ImageFormat::Tga] {
+        assert_eq!(textured("a.tga", encode(image::GrayImage::new(1024, 1024), format)).images[0].width, 1024);
+    }
+}

@@ -8,6 +8,7 @@
 //!              └─ libraries ─▶ tobj ─▶ materials ─────┘
 //! ```
 
+mod feed;
 mod geometry;
 mod materials;
 mod meshes;

@@ -1,34 +1,20 @@
 //! Rewrites an OBJ file's geometry as the plain text that tobj reads correctly.
 //!
-//! Out come only `v` with 3 or 6 numbers, `vt` with 2, `vn` with 3, `f` with positive indices, and `g`. Lines and
-//! points travel as `f`. A `g` starts each run of elements that are alike, so tobj gives one mesh for each [`Group`].
+//! Out come only `v` with 3 or 6 numbers, `vt` with 2, `vn` with 3, and `f` with positive indices. Lines and points
+//! travel as `f`, and their [`Group`] says what they are.
 
 use std::collections::HashMap;
 use std::io::{Read, Write};
-use std::sync::mpsc::SyncSender;
 
+use super::feed::{Feed, Group};
 use super::statement::{self, Attribute, Element, Geometry, Statement};
 use crate::load::polygon::{MAX_CORNERS, TooManyCorners};
-use crate::load::{Cause, Context, Fault, text};
+use crate::load::{Context, Fault, text};
 
-/// About 16,384 triangles, which keeps tobj's hash map of corners in the cache.
-const GROUP_CORNERS: usize = 3 << 14;
-const CHUNK_BYTES: usize = 1 << 16;
 /// tobj wants a colour on every vertex or on none. This one stands for none.
 const NO_COLOUR: &[u8] = b" NaN 0 0";
 
-/// What a run of elements have in common.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Group {
-    pub element: Element,
-    /// An index into [`Outline::material_names`], or `None` before any `usemtl`.
-    pub material: Option<usize>,
-    pub has_uvs: bool,
-    pub has_normals: bool,
-}
-
 /// What tobj's meshes do not say.
-#[derive(Default)]
 pub struct Outline {
     pub groups: Vec<Group>,
     pub material_names: Vec<Vec<u8>>,
@@ -49,31 +35,30 @@ pub enum Pass {
 
 pub struct Repair<'a> {
     context: &'a Context<'a>,
-    chunks: SyncSender<Vec<u8>>,
-    text: Vec<u8>,
-    outline: Outline,
+    feed: Feed,
+    /// How many of each [`Attribute`] the last whole pass met.
+    totals: [u64; 3],
     /// How many of each [`Attribute`] this pass has met, which is what negative indices count back from.
     counts: [u64; 3],
     /// Whether positions are written with colours.
     coloured: bool,
     material: Option<usize>,
     material_indices: HashMap<Vec<u8>, usize>,
-    corners_in_group: usize,
+    material_names: Vec<Vec<u8>>,
     corners: Vec<[u64; 3]>,
 }
 
 impl<'a> Repair<'a> {
-    pub fn new(context: &'a Context, chunks: SyncSender<Vec<u8>>) -> Self {
+    pub fn new(context: &'a Context, feed: Feed) -> Self {
         Self {
             context,
-            chunks,
-            text: Vec::new(),
-            outline: Outline::default(),
+            feed,
+            totals: [0; 3],
             counts: [0; 3],
             coloured: false,
             material: None,
             material_indices: HashMap::new(),
-            corners_in_group: 0,
+            material_names: Vec::new(),
             corners: Vec::new(),
         }
     }
@@ -90,40 +75,29 @@ impl<'a> Repair<'a> {
                 }
                 None => {}
             }
-            self.send(CHUNK_BYTES)
+            self.feed.send_if_full()
         })?;
-        self.outline.totals = self.counts;
+        self.totals = self.counts;
         Ok(())
     }
 
     pub fn finish(mut self) -> Result<Outline, Fault> {
-        let [positions, _, normals] = self.outline.totals;
-        if self.outline.groups.is_empty() {
+        let [positions, _, normals] = self.totals;
+        if !self.feed.has_elements() {
             let has_normals = normals == positions;
             let group = Group { element: Element::Point, material: self.material, has_uvs: false, has_normals };
             for index in 1..=positions {
                 self.write_element(group, &[[index; 3]]);
-                self.send(CHUNK_BYTES)?;
+                self.feed.send_if_full()?;
             }
-        } else {
-            // tobj skips a colour that it cannot parse and shifts the rest, but fails if asked for the last.
-            _ = writeln!(self.text, "g\nf {positions}");
         }
-        self.send(0)?;
-        Ok(self.outline)
-    }
-
-    /// Hands the text over once there is `enough`. This fails if tobj has given up.
-    fn send(&mut self, enough: usize) -> Result<(), Fault> {
-        if self.text.len() >= enough {
-            let next = Vec::with_capacity(enough + enough / 16);
-            self.chunks.send(std::mem::replace(&mut self.text, next)).map_err(|_| Cause::Cancelled)?;
-        }
-        Ok(())
+        // tobj skips a colour that it cannot parse and shifts the rest, but fails if asked for the last.
+        let groups = self.feed.finish(&if positions > 0 { format!("f {positions}") } else { String::new() })?;
+        Ok(Outline { groups, material_names: self.material_names, totals: self.totals })
     }
 
     fn use_material(&mut self, name: &[u8]) {
-        let names = &mut self.outline.material_names;
+        let names = &mut self.material_names;
         self.material = Some(*self.material_indices.entry(name.to_vec()).or_insert_with(|| {
             names.push(name.to_vec());
             names.len() - 1
@@ -140,11 +114,14 @@ impl<'a> Repair<'a> {
             Attribute::Uv => (b"vt", 1, 2),
             Attribute::Normal => (b"vn", 3, 3),
         };
-        self.text.extend_from_slice(keyword);
+        let output = &mut self.feed.text;
+        output.extend_from_slice(keyword);
         // tobj ignores the third number of a `vt`.
         let fits = |count| count == wanted || attribute == Attribute::Uv && count > wanted;
         if pass == Pass::Quick && count_plain_numbers(statement.arguments).is_some_and(fits) {
-            self.write_line(statement.arguments);
+            output.push(b' ');
+            output.extend_from_slice(statement.arguments);
+            output.push(b'\n');
             return Ok(());
         }
 
@@ -159,13 +136,13 @@ impl<'a> Repair<'a> {
         // A position's fourth number is a weight, unless it starts a colour.
         let kept = if wanted == 6 && count < 6 { 3 } else { wanted.min(count) };
         for word in statement.values().take(kept) {
-            self.text.push(b' ');
-            self.text.extend_from_slice(text::number(word)?.1.as_bytes());
+            output.push(b' ');
+            output.extend_from_slice(text::number(word)?.1.as_bytes());
         }
         if kept < wanted {
-            self.text.extend_from_slice(if attribute == Attribute::Uv { b" 0" } else { NO_COLOUR });
+            output.extend_from_slice(if attribute == Attribute::Uv { b" 0" } else { NO_COLOUR });
         }
-        self.text.push(b'\n');
+        output.push(b'\n');
         Ok(())
     }
 
@@ -185,8 +162,8 @@ impl<'a> Repair<'a> {
             // The first corner speaks for all. If it is wrong, tobj's arrays come out uneven.
             let mut given = statement::first_word(statement.arguments).0.split(|&byte| byte == b'/').skip(1);
             let [has_uvs, has_normals] = [(); 2].map(|()| given.next().is_some_and(|index| !index.is_empty()));
-            self.start_element(self.group(element, count, has_uvs, has_normals)?, count);
-            self.write_line(statement.arguments);
+            let group = self.group(element, count, has_uvs, has_normals)?;
+            self.feed.element(group, count, |output| output.extend_from_slice(statement.arguments));
             return Ok(());
         }
 
@@ -206,7 +183,7 @@ impl<'a> Repair<'a> {
     /// A corner's indices, counting from 1, with 0 where it has none.
     fn corner(&self, pass: Pass, word: &[u8]) -> Result<[u64; 3], Fault> {
         let not_a_corner = || Fault::malformed(format!("{} is not a vertex index", text::quote(word)));
-        let totals = if pass == Pass::Quick { self.counts } else { self.outline.totals };
+        let totals = if pass == Pass::Quick { self.counts } else { self.totals };
         let mut corner = [0; 3];
         for (slot, index) in word.strip_suffix(b",").unwrap_or(word).split(|&byte| byte == b'/').enumerate() {
             if slot > 0 && index.is_empty() {
@@ -239,33 +216,17 @@ impl<'a> Repair<'a> {
         Ok(Group { element, material: self.material, has_uvs, has_normals })
     }
 
-    fn start_element(&mut self, group: Group, corners: usize) {
-        if self.outline.groups.last() != Some(&group) || self.corners_in_group >= GROUP_CORNERS {
-            self.outline.groups.push(group);
-            self.corners_in_group = 0;
-            self.text.extend_from_slice(b"g\n");
-        }
-        self.corners_in_group += corners;
-        self.text.push(b'f');
-    }
-
     fn write_element(&mut self, group: Group, corners: &[[u64; 3]]) {
-        self.start_element(group, corners.len());
-        for [position, uv, normal] in corners {
-            _ = match (group.has_uvs, group.has_normals) {
-                (false, false) => write!(self.text, " {position}"),
-                (true, false) => write!(self.text, " {position}/{uv}"),
-                (false, true) => write!(self.text, " {position}//{normal}"),
-                (true, true) => write!(self.text, " {position}/{uv}/{normal}"),
-            };
-        }
-        self.text.push(b'\n');
-    }
-
-    fn write_line(&mut self, arguments: &[u8]) {
-        self.text.push(b' ');
-        self.text.extend_from_slice(arguments);
-        self.text.push(b'\n');
+        self.feed.element(group, corners.len(), |output| {
+            for [position, uv, normal] in corners {
+                _ = match (group.has_uvs, group.has_normals) {
+                    (false, false) => write!(output, " {position}"),
+                    (true, false) => write!(output, " {position}/{uv}"),
+                    (false, true) => write!(output, " {position}//{normal}"),
+                    (true, true) => write!(output, " {position}/{uv}/{normal}"),
+                };
+            }
+        });
     }
 }
 
