@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use std::io::Cursor;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
+use image::error::LimitErrorKind;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 use rayon::prelude::*;
 
 use super::find::Found;
@@ -102,19 +103,30 @@ fn decode(context: &Context, trust: &Trust, bytes: &[u8], named_tga: bool) -> Re
     let format = (image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled))
         .or(named_tga.then_some(ImageFormat::Tga))
         .ok_or("it is not a PNG, JPEG, BMP, WebP or TGA image")?;
-    let describe = |error: ImageError| error.to_string();
+    // The default limit on memory bounds only what a decoder takes for itself, such as an inflated colour profile.
+    let mut limits = Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
-    // This bounds only what a decoder takes for itself, such as an inflated colour profile.
-    reader.limits(Limits::default());
+    reader.limits(limits);
     let decoder = reader.into_decoder().map_err(describe)?;
     let (width, height) = decoder.dimensions();
     check_size(width, height, format, bytes.len(), trust)?;
-    context.charge(4 * u64::from(width * height)).map_err(|cause| cause.to_string())?;
-    check_memory(decoder.total_bytes() + 4 * u64::from(width * height))?;
+    let texel_bytes = 4 * u64::from(width) * u64::from(height);
+    context.charge(texel_bytes).map_err(|cause| cause.to_string())?;
+    check_memory(texel_bytes + if decoder.color_type() == ColorType::Rgba8 { 0 } else { decoder.total_bytes() })?;
     let has_alpha = decoder.color_type().has_alpha();
     let rgba = DynamicImage::from_decoder(decoder).map_err(describe)?.into_rgba8().into_raw();
     let texels = bytemuck::try_cast_vec(rgba).unwrap_or_else(|(_, rgba)| bytemuck::pod_collect_to_vec(&rgba));
     Ok((Image { width, height, texels }, has_alpha))
+}
+
+fn describe(error: ImageError) -> String {
+    match error {
+        ImageError::Limits(limit) if limit.kind() == LimitErrorKind::DimensionError => {
+            format!("a side is longer than the limit of {MAX_SIDE} pixels")
+        }
+        error => error.to_string(),
+    }
 }
 
 /// A plain WebP or BMP image of any size takes a few bytes. This counts the pixels of one model that have been
@@ -141,8 +153,8 @@ fn check_size(width: u32, height: u32, format: ImageFormat, length: usize, trust
         // Deflate's best ratio, at a bit a pixel.
         _ => 1032 * 8,
     };
-    if width.min(height) == 0 || width.max(height) > MAX_SIDE {
-        Err(format!("it is {width}x{height}, and each side must be from 1 to {MAX_SIDE} pixels"))
+    if pixels == 0 {
+        Err("it has no pixels".into())
     } else if pixels > length as u64 * most_pixels_a_byte && !trust.extends_to(pixels, format) {
         Err(format!("it claims to be {width}x{height}, which its {length} bytes cannot hold"))
     } else {

@@ -167,6 +167,9 @@ impl<'a> Repair<'a> {
             return Ok(());
         }
 
+        if statement.arguments.len() > MAX_CORNERS {
+            drawn_as(element, statement.values().count())?;
+        }
         let mut corners = std::mem::take(&mut self.corners);
         corners.clear();
         for word in statement.values() {
@@ -204,16 +207,7 @@ impl<'a> Repair<'a> {
     }
 
     fn group(&self, element: Element, corners: usize, has_uvs: bool, has_normals: bool) -> Result<Group, Fault> {
-        // Some exporters write loose edges as faces of two corners.
-        let element = match (element, corners) {
-            (_, 1) => Element::Point,
-            (Element::Face, 2) => Element::Line,
-            _ => element,
-        };
-        if element == Element::Face && corners > MAX_CORNERS {
-            return Err(Fault::limit(TooManyCorners(corners)));
-        }
-        Ok(Group { element, material: self.material, has_uvs, has_normals })
+        Ok(Group { element: drawn_as(element, corners)?, material: self.material, has_uvs, has_normals })
     }
 
     fn write_element(&mut self, group: Group, corners: &[[u64; 3]]) {
@@ -227,6 +221,16 @@ impl<'a> Repair<'a> {
                 };
             }
         });
+    }
+}
+
+/// Some exporters write loose edges and points as faces.
+fn drawn_as(element: Element, corners: usize) -> Result<Element, Fault> {
+    match (element, corners) {
+        (_, 1) => Ok(Element::Point),
+        (Element::Face, 2) => Ok(Element::Line),
+        (Element::Face, _) if corners > MAX_CORNERS => Err(Fault::limit(TooManyCorners(corners))),
+        _ => Ok(element),
     }
 }
 
