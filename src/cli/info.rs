@@ -7,6 +7,7 @@ use serde::Serialize;
 use softview::{Model, printable};
 
 use super::input::{self, Input};
+use super::number::{self, measure};
 use super::terminal;
 use super::view::Resources;
 
@@ -81,9 +82,9 @@ impl Report {
     fn readable(&self) -> String {
         // Coordinates take their precision from the model's size, so a small model far from the origin keeps its digits.
         let extent = self.size.into_iter().fold(0.0, f64::max);
-        let point = |point: [f64; 3], separator| point.map(|value| rounded(value, extent)).join(separator);
-        let count = |count: u64| (count > 0).then(|| indicatif::HumanCount(count).to_string());
-        let measure = |value: f64| rounded(value, value);
+        let point =
+            |point: [f64; 3], separator| point.map(|value| number::measure_beside(value, extent)).join(separator);
+        let count = |count: u64| (count > 0).then(|| number::count(count));
         let has_surface = self.triangles > 0;
         let rows = [
             ("triangles", count(self.triangles)),
@@ -100,26 +101,5 @@ impl Report {
         ];
         let rows = rows.into_iter().filter_map(|(label, value)| Some(format!("  {label:<11}{}\n", value?)));
         format!("{}\n{}", printable(&self.file), rows.collect::<String>())
-    }
-}
-
-/// `value` to the decimal place of the sixth digit of `scale`, without trailing zeros.
-fn rounded(value: f64, scale: f64) -> String {
-    let decimals = if scale > 0.0 { (5.0 - scale.log10().floor()).max(0.0) as usize } else { 6 };
-    // Adding zero turns the −0 of a tiny negative value into 0.
-    let value = format!("{value:.decimals$}").parse().unwrap_or(value) + 0.0;
-    if value == 0.0 || (1e-6..1e15).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_keep_the_digits_that_matter_at_the_model_s_size() {
-        assert_eq!(rounded(f64::from(0.1_f32), 1.0), "0.1");
-        assert_eq!(rounded(5_400_000.125, 20.0), "5400000.125");
-        assert_eq!(rounded(-1e-9, 20.0), "0");
-        assert_eq!(rounded(1.234_567_8e-9, 2e-9), "1.23457e-9");
     }
 }

@@ -10,6 +10,7 @@ mod guard;
 mod info;
 mod input;
 mod manual;
+pub mod number;
 pub mod picture;
 mod render;
 pub mod terminal;
