@@ -6,6 +6,9 @@ use glam::DVec3;
 /// The most corners that one polygon may have.
 pub(crate) const MAX_CORNERS: usize = 100_000;
 
+/// Earcut takes cubic time over an outline that keeps crossing itself, so one with more corners becomes a fan.
+const MAX_TANGLED_CORNERS: usize = 1000;
+
 /// A polygon passes [`MAX_CORNERS`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("a polygon has {0} corners, and the limit is 100,000")]
@@ -59,9 +62,42 @@ impl Triangulator {
         let axis = normal.abs().max_position();
         self.outline.clear();
         self.outline.extend(self.points.iter().map(|point| [point[(axis + 1) % 3], point[(axis + 2) % 3]]));
-        self.earcut.earcut_slice(&self.outline, &[], &mut self.ears);
+        self.ears.clear();
+        if self.outline.len() <= MAX_TANGLED_CORNERS || !is_tangled(&self.outline) {
+            self.earcut.earcut_slice(&self.outline, &[], &mut self.ears);
+        }
         complete(self.points.len(), self.ears.as_chunks().0, emit);
     }
+}
+
+/// Whether the outline winds around some place twice, or both ways, judging by lines drawn across it.
+fn is_tangled(outline: &[[f64; 2]]) -> bool {
+    const LINES: usize = 32;
+    let mut heights = Vec::from_iter(outline.iter().map(|&[_, y]| y));
+    heights.sort_unstable_by(f64::total_cmp);
+    let (mut least, mut most) = (0, 0);
+    // Spaced as the corners are, so that no large part of the outline is missed.
+    for pair in heights.windows(2).step_by(heights.len().div_ceil(LINES)) {
+        let y = pair[0].midpoint(pair[1]);
+        let edges =
+            outline.iter().zip(outline.iter().cycle().skip(1)).filter(|(from, to)| (from[1] > y) != (to[1] > y));
+        let mut crossings = Vec::from_iter(
+            edges.map(|(&[x0, y0], &[x1, y1])| (x0 + (x1 - x0) * (y - y0) / (y1 - y0), if y1 > y0 { 1 } else { -1 })),
+        );
+        crossings.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let mut winding = 0;
+        for pair in crossings.windows(2) {
+            winding += pair[0].1;
+            // Edges that lie on each other, as in the slit to a hole, come in either order.
+            if pair[1].0 - pair[0].0 > 1e-6 * (crossings[crossings.len() - 1].0 - crossings[0].0) {
+                (least, most) = (least.min(winding), most.max(winding));
+            }
+        }
+        if most - least > 1 {
+            return true;
+        }
+    }
+    false
 }
 
 /// Emits a whole triangulation of `count` corners that contains `ears`.
@@ -126,7 +162,7 @@ mod tests {
     #[test]
     fn convex_and_concave_polygons_are_tiled() {
         let mut random = fastrand::Rng::with_seed(1);
-        for count in 3..200 {
+        for count in (3..200).chain([3000]) {
             assert_tiles(&star(count, |_| 1.0));
             assert_tiles(&star(count, |_| 0.1 + random.f64()));
         }
@@ -144,14 +180,17 @@ mod tests {
 
     #[test]
     fn a_hole_joined_by_a_slit_stays_open() {
-        let shape = [(0, 0), (3, 0), (3, 3), (0, 3), (0, 0), (1, 1), (1, 2), (2, 2), (2, 1), (1, 1)];
-        assert_tiles(&shape.map(|(x, y)| DVec2::new(x.into(), y.into())));
+        for count in [4, 1000] {
+            let rim = star(count, |_| 1.0);
+            let closed = || rim.iter().chain(&rim[..1]).map(|point| point.rotate(DVec2::new(0.6, 0.8)));
+            assert_tiles(&Vec::from_iter(closed().chain(closed().rev().map(|point| point / 2.0))));
+        }
     }
 
     #[test]
     fn polygons_without_an_inside_keep_their_count() {
         let mut random = fastrand::Rng::with_seed(2);
-        for count in (4..60).chain([2000]) {
+        for count in (4..60).chain([MAX_TANGLED_CORNERS, MAX_CORNERS]) {
             let tangle = Vec::from_iter((0..count).map(|_| DVec3::new(random.f64(), random.f64(), random.f64())));
             for points in [tangle, vec![DVec3::ONE; count], vec![DVec3::NAN; count]] {
                 assert_eq!(split(&points).unwrap().len(), count - 2);
