@@ -13,6 +13,7 @@ mod normals;
 mod sets;
 #[cfg(test)]
 mod shapes;
+mod shells;
 mod summary;
 mod validate;
 mod volume;

@@ -29,6 +29,15 @@ impl Sets {
         index
     }
 
+    /// The root of every index.
+    pub(super) fn into_roots(mut self) -> Vec<u32> {
+        // A parent is never greater than its child, so its root is already known.
+        for index in 0..self.parents.len() {
+            self.parents[index] = self.parents[self.parents[index] as usize];
+        }
+        self.parents
+    }
+
     /// Makes one set of those of `a` and `b`.
     #[inline]
     pub(super) fn join(&mut self, a: u32, b: u32) {

@@ -1,22 +1,20 @@
 //! The volume that a model encloses.
 //!
 //! One pass that keeps no table tells whether a surface is closed. Only then are its vertices welded, to find its
-//! separate shells, each of which is a solid or a cavity whichever way it is wound.
+//! shells.
 
 use std::collections::HashMap;
 use std::iter::Sum;
 
-use glam::{DAffine3, DVec3};
+use glam::DAffine3;
 use rayon::prelude::*;
 
-use super::sets::Sets;
-use super::weld::{Hasher, first_equal, position_key};
-use super::{Bounds, Mesh, Model};
+use super::shells::{Shell, find_shells, total};
+use super::weld::{Hasher, position_key};
+use super::{Mesh, Model};
 
 /// Open parts with different transforms may close each other. They are tried up to this many repeated triangles.
 const MAX_REPEATED_TRIANGLES: usize = 1 << 20;
-/// Only this many of the largest shells are taken to have cavities.
-const MAX_HOLLOW_SHELLS: usize = 1 << 10;
 
 /// The volume inside the model's triangles, if they are closed.
 pub(super) fn enclosed(model: &Model) -> Option<f64> {
@@ -34,7 +32,8 @@ pub(super) fn enclosed(model: &Model) -> Option<f64> {
 
     let mut shells = if open.is_empty() { Vec::new() } else { shells_across_parts(model, &open)? };
     shells.par_extend(closed.par_iter().flat_map_iter(|(meshes, transforms)| {
-        let shells = find_shells(&Vec::from_iter(meshes.iter().map(|&mesh| &model.meshes[mesh])), rim(meshes));
+        let shells =
+            find_shells(&Vec::from_iter(meshes.iter().map(|&mesh| &model.meshes[mesh])), rim(meshes).directed == 0);
         Vec::from_iter(transforms.iter().flat_map(|&transform| shells.iter().map(move |shell| shell.placed(transform))))
     }));
     (!shells.is_empty()).then(|| total(shells))
@@ -76,21 +75,6 @@ impl Sum for Rim {
     }
 }
 
-/// A connected, closed surface.
-#[derive(Clone, Copy)]
-struct Shell {
-    /// Six times its volume, which keeps whole numbers exact. Negative if its front faces look inward.
-    six_volumes: f64,
-    bounds: Bounds,
-}
-
-impl Shell {
-    fn placed(self, transform: DAffine3) -> Self {
-        let six_volumes = self.six_volumes * transform.matrix3.determinant().abs();
-        Self { six_volumes, bounds: self.bounds.transformed(transform) }
-    }
-}
-
 /// The shells that open parts form together, if they are closed.
 fn shells_across_parts(model: &Model, parts: &[(Vec<usize>, Vec<DAffine3>)]) -> Option<Vec<Shell>> {
     let placed = || parts.iter().flat_map(|(meshes, transforms)| transforms.iter().map(move |place| (meshes, place)));
@@ -114,81 +98,14 @@ fn shells_across_parts(model: &Model, parts: &[(Vec<usize>, Vec<DAffine3>)]) -> 
     let rim: Rim = placed_meshes().map(|placed| Rim::of(&bake(placed))).sum();
     rim.is_closed().then(|| {
         let baked = Vec::from_iter(placed_meshes().map(bake));
-        let shells = find_shells(&Vec::from_iter(&baked), rim);
+        let shells = find_shells(&Vec::from_iter(&baked), rim.directed == 0);
         shells.into_iter().map(|shell| shell.placed(DAffine3::from_translation(origin))).collect()
     })
 }
 
-/// Splits the closed surface of `meshes` into shells.
-fn find_shells(meshes: &[&Mesh], rim: Rim) -> Vec<Shell> {
-    let (positions, triangles) = Mesh::concatenate(meshes);
-    let welded = first_equal(positions.len(), |vertex| position_key(positions[vertex]));
-    let triangles = || {
-        let all = triangles.iter().map(|triangle| triangle.map(|vertex| welded[vertex as usize]));
-        all.filter(|&[a, b, c]| {
-            a != b && b != c && c != a && [a, b, c].iter().all(|&v| positions[v as usize].is_finite())
-        })
-    };
-    let flipped = if rim.directed == 0 { Vec::new() } else { find_flipped(&Vec::from_iter(triangles())) };
-
-    let mut joined = Sets::new(positions.len());
-    triangles().for_each(|[a, b, c]| {
-        joined.join(a, b);
-        joined.join(a, c);
-    });
-    let (mut shells, mut shell_of_root) = (Vec::new(), vec![u32::MAX; positions.len()]);
-    triangles().enumerate().for_each(|(index, triangle)| {
-        let root = joined.root(triangle[0]) as usize;
-        if shell_of_root[root] == u32::MAX {
-            shell_of_root[root] = shells.len() as u32;
-            shells.push(Shell { six_volumes: 0.0, bounds: Bounds::EMPTY });
-        }
-        // The tetrahedra from any one point to each face add up to the volume. A near point loses no digits.
-        let corners = triangle.map(|vertex| positions[vertex as usize].as_dvec3());
-        let [a, b, c]: [DVec3; 3] = corners.map(|corner| corner - positions[root].as_dvec3());
-        let shell = &mut shells[shell_of_root[root] as usize];
-        shell.six_volumes += a.dot(b.cross(c)) * if flipped.get(index) == Some(&true) { -1.0 } else { 1.0 };
-        shell.bounds = shell.bounds.union(Bounds::around(corners));
-    });
-    shells
-}
-
-/// Which triangles are wound against most of those that they are connected to.
-fn find_flipped(triangles: &[[u32; 3]]) -> Vec<bool> {
-    let mut edges = Vec::from_iter(triangles.iter().zip(0_u32..).flat_map(|(&[a, b, c], triangle)| {
-        [(a, b), (b, c), (c, a)].map(|(from, to)| (from.min(to), from.max(to), triangle * 2 + u32::from(from < to)))
-    }));
-    edges.par_sort_unstable();
-    // Triangle t has the sides 2t and 2t + 1. Each set is one side of a patch, whose neighbours run opposite ways.
-    let mut sides = Sets::new(triangles.len() * 2);
-    for shared in edges.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        if let [(.., first), (.., second)] = *shared {
-            sides.join(first, second ^ 1);
-            sides.join(first ^ 1, second);
-        }
-    }
-    let fronts = (0..triangles.len() as u32 * 2).step_by(2);
-    let mut votes = vec![0_u32; triangles.len() * 2];
-    fronts.clone().for_each(|front| votes[sides.root(front) as usize] += 1);
-    let mut rank = |side| (votes[sides.root(side) as usize], sides.root(side));
-    fronts.map(|front| rank(front) < rank(front + 1)).collect()
-}
-
-/// Adds up shells. One that is wound against the largest shell around it is a cavity, and any other is a solid.
-fn total(mut shells: Vec<Shell>) -> f64 {
-    shells.sort_by(|a, b| b.six_volumes.abs().total_cmp(&a.six_volumes.abs()));
-    let wound_alike = shells.iter().all(|shell| shell.six_volumes * shells[0].six_volumes >= 0.0);
-    let hosts = &shells[..if wound_alike { 0 } else { shells.len().min(MAX_HOLLOW_SHELLS) }];
-    let signed = shells.iter().map(|shell| {
-        let host = hosts.iter().find(|host| host.bounds.union(shell.bounds) == host.bounds).unwrap_or(shell);
-        shell.six_volumes * host.six_volumes.signum()
-    });
-    signed.sum::<f64>().abs() / 6.0
-}
-
 #[cfg(test)]
 mod tests {
-    use glam::Vec3;
+    use glam::{DVec3, Vec3};
 
     use super::*;
     use crate::Instance;
