@@ -28,7 +28,7 @@ fn a_fault_is_named_with_its_line() {
         ("3 0 1 2", "3 0 -1 2", 14, "-1 is not an index"),
         ("3 0 1 2", "3 0 1.5 2", 14, "1.5 is not an index"),
         ("3 0 1 2", "-3 0 1 2", 14, "length is -3"),
-        ("3 0 1 2\n", "4000000000 0 1 2", 14, "cut short"),
+        ("3 0 1 2\n", "4 0 1 2", 14, "cut short"),
     ] {
         let error = refusal(good.replacen(from, to, 1));
         assert_says(&error, words);
@@ -52,7 +52,7 @@ fn a_count_must_fit_the_file() {
         assert_says(refusal(ply(&header, "0 0 0")), "more than the file's length can hold");
         assert_says(refusal(binary_ply(true, &header, "f0 f0 f0")), "more than the file's length can hold");
     }
-    let header = format!("element vertex 1; {XYZ}; element face 1; property list uint double vertex_indices");
+    let header = format!("element vertex 1; {XYZ}; element tristrips 1; property list uint double vertex_indices");
     assert_says(refusal(binary_ply(false, &header, "f0 f0 f0 i4000000000 d0")), "cut short");
 }
 

@@ -110,6 +110,12 @@ fn edges_are_lines_with_or_without_faces() {
 }
 
 #[test]
+fn edges_that_name_no_vertices_are_skipped() {
+    let header = format!("element vertex 4; {XYZ}; element face 1; {INDICES}; element edge 2; property float crease");
+    assert_eq!(triangles(&load_ply(ply(&header, &format!("{SQUARE}\n4 0 1 2 3\n0.5\n1")))), SQUARE_TRIANGLES);
+}
+
+#[test]
 fn vertices_without_faces_are_points_that_keep_their_normals() {
     let header =
         format!("element vertex 2; {XYZ}; property float nx; property float ny; property float nz; element face 0");

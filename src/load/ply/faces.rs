@@ -4,17 +4,17 @@
 use glam::Vec2;
 
 use super::colours::Colours;
-use super::header::Element;
+use super::header::{Element, INDICES};
 use super::records::{Batch, Body};
 use super::vertices::uv;
 use crate::VertexColour;
 use crate::load::Fault;
-use crate::load::polygon::{MAX_CORNERS, TooManyCorners};
 use crate::load::scanner::with_room;
 use crate::model::check_primitive_count;
 
-const INDICES: &[&str] = &["vertex_indices", "vertex_index"];
 const ENDS: [&[&str]; 2] = [&["vertex1"], &["vertex2"]];
+/// As CGAL names them.
+const OTHER_ENDS: [&[&str]; 2] = [&["v0"], &["v1"]];
 /// Ends one triangle strip and starts the next.
 const RESTART: [f64; 2] = [-1.0, u32::MAX as f64];
 
@@ -53,7 +53,7 @@ impl Faces {
         check_primitive_count(element.count).map_err(Fault::limit)?;
         let (corners, sizes) = (with_room(element.count * 3).unwrap_or_default(), Vec::new());
         let mut faces = Self { joining, corners, sizes, uvs: Vec::new(), textures: Vec::new(), colours: Vec::new() };
-        let (list, ends) = (element.list(INDICES), element.scalars(ENDS));
+        let (list, ends) = (element.list(INDICES), element.scalars(ENDS).or(element.scalars(OTHER_ENDS)));
         let texcoord =
             element.list(&["texcoord"]).filter(|_| textured && joining == Joining::Polygon && list.is_some());
         let texnumber = element.scalar(&["texnumber"]).filter(|_| textured && joining == Joining::Polygon);
@@ -66,6 +66,8 @@ impl Faces {
                 (Some(list), _) if joining == Joining::Strip => faces.add_strips(batch, list, vertices)?,
                 (Some(list), _) => faces.add_lists(batch, list, vertices)?,
                 (None, Some(ends)) if joining == Joining::Polyline => faces.add_pairs(batch, ends, vertices)?,
+                // Mesh libraries save data on edges that only the faces imply.
+                (None, None) if joining == Joining::Polyline => {}
                 _ => return Err(element.lacks("vertex_indices")),
             }
             faces.add_textures(batch, list.zip(texcoord), texnumber);
@@ -73,6 +75,9 @@ impl Faces {
             Ok(())
         })?;
         faces.colours = colours.finish();
+        if joining == Joining::Polygon && faces.sizes.iter().any(|&size| size < 3) {
+            body.context.warn("faces with fewer than three corners are left out");
+        }
         Ok(faces)
     }
 
@@ -92,13 +97,10 @@ impl Faces {
 
     fn add_lists(&mut self, batch: &Batch, list: usize, vertices: u64) -> Result<(), Fault> {
         let column = &batch.columns[list];
-        if !self.sizes.is_empty() || column.lengths.iter().any(|&size| size != 3) {
-            self.sizes.resize(self.sizes.len().max(if self.sizes.is_empty() { self.corners.len() / 3 } else { 0 }), 3);
+        if self.sizes.is_empty() && column.lengths.iter().any(|&size| size != 3) {
+            self.sizes = [vec![3; self.corners.len() / 3], column.lengths.clone()].concat();
+        } else if !self.sizes.is_empty() {
             self.sizes.extend(&column.lengths);
-            let is_too_large = |&size: &u32| size as usize > MAX_CORNERS && self.joining == Joining::Polygon;
-            if let Some(record) = column.lengths.iter().position(is_too_large) {
-                return Err(batch.locate(record, Fault::limit(TooManyCorners(column.lengths[record] as usize))));
-            }
         }
         // One flag keeps the loop free of branches. The fault is looked for only if there is one.
         let mut all_valid = true;

@@ -1,7 +1,11 @@
 //! The header: how values are stored, and the elements and properties that they belong to.
 
+use crate::load::polygon::{MAX_CORNERS, TooManyCorners};
 use crate::load::scanner::Scanner;
 use crate::load::{Context, Fault, text};
+
+/// The names of a list of vertex indices.
+pub(super) const INDICES: &[&str] = &["vertex_indices", "vertex_index"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Encoding {
@@ -60,6 +64,21 @@ pub(super) struct Property {
     pub value: Scalar,
     /// For a list, the type of its length.
     pub length: Option<Scalar>,
+    is_polygon: bool,
+}
+
+impl Property {
+    /// Checks the length of one of its lists, before any item is read.
+    #[inline]
+    pub fn list_length(&self, value: f64) -> Result<u32, Fault> {
+        match value as u32 {
+            length if f64::from(length) != value => Err(Fault::malformed(format!("a list's length is {value}"))),
+            length if self.is_polygon && length as usize > MAX_CORNERS => {
+                Err(Fault::limit(TooManyCorners(length as usize)))
+            }
+            length => Ok(length),
+        }
+    }
 }
 
 /// A table of records that have the same properties.
@@ -163,7 +182,8 @@ impl Header {
         let element =
             self.elements.last_mut().ok_or_else(|| Fault::malformed("a property comes before any element"))?;
         let (value, length) = (Scalar::named(value)?, length.map(Scalar::named).transpose()?);
-        element.properties.push(Property { name: name.into(), value, length });
+        let is_polygon = element.name == "face" && INDICES.contains(&name);
+        element.properties.push(Property { name: name.into(), value, length, is_polygon });
         Ok(())
     }
 

@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 use glam::Vec2;
 
 use super::faces::{Faces, Joining};
+use crate::load::Fault;
 use crate::load::polygon::Triangulator;
-use crate::load::{Context, Fault};
 use crate::{Mesh, Primitives, VertexColour};
 
 /// The meshes, each with the place of its texture among the header's in `material`.
-pub(super) fn build(context: &Context, mut vertices: Mesh, mut elements: Vec<Faces>) -> Result<Vec<Mesh>, Fault> {
+pub(super) fn build(mut vertices: Mesh, mut elements: Vec<Faces>) -> Result<Vec<Mesh>, Fault> {
     vertices.material = (!vertices.uvs.is_empty()).then_some(0);
     // A writer that saves both kinds of colour fills the one that it lacks with a constant.
     let has_vertex_colours = vertices.colours.iter().any(|&colour| colour != vertices.colours[0]);
@@ -31,11 +31,11 @@ pub(super) fn build(context: &Context, mut vertices: Mesh, mut elements: Vec<Fac
         }
         [faces] if faces.colours.is_empty() && faces.textures.is_empty() => {
             let mut joined = Joined::default();
-            faces.records().try_for_each(|at| joined.add(context, faces.joining, &faces.corners[at], &vertices))?;
+            faces.records().try_for_each(|at| joined.add(faces.joining, &faces.corners[at], &vertices))?;
             joined.finish(&mut vertices);
         }
         _ => {
-            let meshes: Result<Vec<_>, _> = elements.iter().map(|faces| copy(context, &vertices, faces)).collect();
+            let meshes: Result<Vec<_>, _> = elements.iter().map(|faces| copy(&vertices, faces)).collect();
             return Ok(meshes?.into_iter().flatten().collect());
         }
     }
@@ -52,13 +52,10 @@ struct Joined {
 }
 
 impl Joined {
-    fn add(&mut self, context: &Context, joining: Joining, corners: &[u32], mesh: &Mesh) -> Result<(), Fault> {
+    fn add(&mut self, joining: Joining, corners: &[u32], mesh: &Mesh) -> Result<(), Fault> {
         if joining == Joining::Polyline {
             self.lines.extend(corners.windows(2).map(|ends| [ends[0], ends[1]]));
             return Ok(());
-        }
-        if corners.len() < 3 {
-            context.warn("faces with fewer than three corners are left out");
         }
         let emit = |triangle, diagonals| {
             self.triangles.push(triangle);
@@ -79,7 +76,7 @@ impl Joined {
 }
 
 /// A mesh for each texture that `faces` use.
-fn copy(context: &Context, vertices: &Mesh, faces: &Faces) -> Result<Vec<Mesh>, Fault> {
+fn copy(vertices: &Mesh, faces: &Faces) -> Result<Vec<Mesh>, Fault> {
     let mut meshes = BTreeMap::<Option<usize>, (Mesh, Joined)>::new();
     // The texture and index of each vertex's latest copy. Away from seams, the next face can use it too.
     let mut latest: Vec<Option<(Option<u16>, u32)>> = vec![None; vertices.positions.len()];
@@ -104,7 +101,7 @@ fn copy(context: &Context, vertices: &Mesh, faces: &Faces) -> Result<Vec<Mesh>, 
                 }
             }
         }));
-        joined.add(context, faces.joining, &corners, mesh)?;
+        joined.add(faces.joining, &corners, mesh)?;
     }
     let finish = |(material, (mut mesh, joined)): (_, (Mesh, Joined))| {
         joined.finish(&mut mesh);

@@ -29,7 +29,7 @@ pub(super) fn read(context: &Context) -> Result<Model, Fault> {
     let (vertices, faces) = read_elements(&header, Body { context, scanner, encoding: header.encoding })?;
 
     let (vertices, world_from_mesh) = vertices.place(faces.iter().flat_map(|faces| faces.corners.iter().copied()));
-    let meshes = meshes::build(context, vertices, faces)?;
+    let meshes = meshes::build(vertices, faces)?;
     let instances = (0..meshes.len()).map(|mesh| Instance { mesh, world_from_mesh }).collect();
     let mut model = Model { meshes, instances, ..Model::default() };
     add_materials(context, &mut model, &header.textures);

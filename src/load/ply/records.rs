@@ -5,7 +5,7 @@
 
 use super::header::{Element, Encoding, Property, Scalar};
 use crate::load::scanner::Scanner;
-use crate::load::{Context, Fault, text};
+use crate::load::{Cause, Context, Fault, text};
 
 /// A batch holds about this many values, which fit in the cache.
 const BATCH_VALUES: usize = 1 << 13;
@@ -36,6 +36,8 @@ pub(super) struct Batch<'a> {
     first: u64,
     /// In a text file, the line of each record.
     lines: Vec<u64>,
+    /// Whether a line of the element so far has had more values than its record.
+    has_extra_values: bool,
 }
 
 impl Batch<'_> {
@@ -47,12 +49,11 @@ impl Batch<'_> {
 
     /// Says which record of the batch has a fault.
     pub fn locate(&self, record: usize, fault: Fault) -> Fault {
-        use crate::load::Cause::{Limit, Malformed};
         let Element { name, count, .. } = self.element;
         let place = format!("in {} {} of {count}", text::quote(name), self.first + record as u64 + 1);
         let cause = match fault.cause {
-            Malformed(message) => Malformed(format!("{message}, {place}")),
-            Limit(message) => Limit(format!("{message}, {place}")),
+            Cause::Malformed(message) => Cause::Malformed(format!("{message}, {place}")),
+            Cause::Limit(message) => Cause::Limit(format!("{message}, {place}")),
             other => other,
         };
         Fault { line: fault.line.or(self.lines.get(record).copied()), cause }
@@ -75,7 +76,7 @@ impl Body<'_> {
         mut visit: impl FnMut(&Batch) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let columns = vec![Column::default(); element.properties.len()];
-        let mut batch = Batch { element, columns, count: 0, first: 0, lines: Vec::new() };
+        let mut batch = Batch { element, columns, count: 0, first: 0, lines: Vec::new(), has_extra_values: false };
         while batch.first < element.count && !element.properties.is_empty() {
             let most = (element.count - batch.first).min(BATCH_VALUES.div_ceil(element.properties.len() + 2) as u64);
             while batch.count < most as usize {
@@ -93,6 +94,10 @@ impl Body<'_> {
                 lengths.clear();
             }
         }
+        if batch.has_extra_values {
+            let name = text::quote(&element.name);
+            self.context.warn(format!("values that the header does not declare are ignored in element {name}"));
+        }
         Ok(())
     }
 
@@ -107,7 +112,7 @@ impl Body<'_> {
         for (property, column) in batch.element.properties.iter().zip(&mut batch.columns) {
             let value = scanner.number()?;
             if property.length.is_some() {
-                let length = list_length(value)?;
+                let length = property.list_length(value)?;
                 column.lengths.push(length);
                 (0..length).try_for_each(|_| scanner.number().map(|item| column.values.push(item)))?;
             } else {
@@ -118,8 +123,7 @@ impl Body<'_> {
             if scanner.line() != line {
                 return Err(Fault::malformed("the line has fewer values than the header declares"));
             }
-            let name = text::quote(&batch.element.name);
-            self.context.warn(format_args!("values that the header does not declare are ignored in element {name}"));
+            batch.has_extra_values = true;
         }
         batch.count += 1;
         Ok(())
@@ -130,12 +134,12 @@ impl Body<'_> {
         let (properties, encoding) = (&batch.element.properties, self.encoding);
         // Where each property starts, and how many values it has.
         let (mut layout, mut stride) = (Vec::with_capacity(properties.len()), 0);
-        for &Property { value, length, .. } in properties {
+        for property @ &Property { value, length, .. } in properties {
             let mut items = 1;
             if let Some(length) = length {
                 let bytes = self.scanner.peek_exactly(stride + length.bytes())?;
                 let mut read = Ok(0);
-                decode(std::iter::once(&bytes[stride..]), length, encoding, |value| read = list_length(value));
+                decode(std::iter::once(&bytes[stride..]), length, encoding, |value| read = property.list_length(value));
                 items = read?;
             }
             layout.push((stride, items));
@@ -171,11 +175,6 @@ impl Body<'_> {
         batch.count += count;
         Ok(())
     }
-}
-
-fn list_length(value: f64) -> Result<u32, Fault> {
-    let length = value as u32;
-    if f64::from(length) == value { Ok(length) } else { Err(Fault::malformed(format!("a list's length is {value}"))) }
 }
 
 /// Decodes the value at the start of each field. The choice of type is made once, outside the loop.
