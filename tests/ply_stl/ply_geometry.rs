@@ -49,6 +49,12 @@ fn a_text_file_opens_however_it_was_saved() {
 }
 
 #[test]
+fn a_header_may_be_pasted_from_a_page_with_no_break_spaces() {
+    let header = format!("element vertex 4; {XYZ}; element face 1; {}", INDICES.replace(' ', "\u{a0}"));
+    assert_eq!(triangles(&load_ply(ply(&header, &format!("{SQUARE}\n4 0 1 2 3")))), SQUARE_TRIANGLES);
+}
+
+#[test]
 fn binary_values_may_start_with_a_line_feed_after_any_line_ending() {
     for ending in ["\n", "\r\n", "\r"] {
         let header = "ply;format binary_big_endian 1.0;element vertex 1;property uchar x;property uchar y;\

@@ -1,5 +1,7 @@
 //! The header: how values are stored, and the elements and properties that they belong to.
 
+use std::ops::ControlFlow;
+
 use crate::load::polygon::{MAX_CORNERS, TooManyCorners};
 use crate::load::scanner::Scanner;
 use crate::load::{Context, Fault, text};
@@ -135,12 +137,11 @@ impl Header {
 
         let mut header = Self { encoding: Encoding::Text, elements: Vec::new(), textures: Vec::new() };
         loop {
-            let keyword = scanner.word()?.to_ascii_lowercase();
-            let (line, rest) = (scanner.line(), scanner.rest_of_line()?);
-            if keyword == b"end_header" {
+            scanner.has_more()?;
+            let (line, declaration) = (scanner.line(), scanner.rest_of_line()?);
+            if header.declare(context, declaration, line).map_err(|fault| fault.at_line(line))?.is_break() {
                 break;
             }
-            header.declare(context, &keyword, rest, line).map_err(|fault| fault.at_line(line))?;
         }
         if header.encoding != Encoding::Text {
             // The first value may itself look like a line ending, so exactly one is taken.
@@ -151,31 +152,38 @@ impl Header {
         Ok(header)
     }
 
-    fn declare(&mut self, context: &Context, keyword: &[u8], rest: &[u8], line: u64) -> Result<(), Fault> {
-        let lower = String::from_utf8_lossy(rest).to_ascii_lowercase();
-        let words = Vec::from_iter(lower.split_ascii_whitespace());
-        let misread = || text::quote([keyword, rest].join(&b' ').trim_ascii());
-        match (keyword, words.as_slice()) {
-            (b"format", ["ascii", ..]) => self.encoding = Encoding::Text,
-            (b"format", ["binary_little_endian", ..]) => self.encoding = Encoding::LittleEndian,
-            (b"format", ["binary_big_endian", ..]) => self.encoding = Encoding::BigEndian,
-            (b"element", &[name, count, ..]) if let Ok(count) = count.parse() => {
+    /// Takes in one line, and breaks at the last.
+    fn declare(&mut self, context: &Context, declaration: &[u8], line: u64) -> Result<ControlFlow<()>, Fault> {
+        const TEXTURE_FILE: &str = "texturefile";
+        let lower = String::from_utf8_lossy(declaration).to_ascii_lowercase();
+        let words = lower.split(|c: char| c.is_whitespace() || c == '\0').filter(|word| !word.is_empty());
+        match Vec::from_iter(words)[..] {
+            ["end_header", ..] => return Ok(ControlFlow::Break(())),
+            ["format", "ascii", ..] => self.encoding = Encoding::Text,
+            ["format", "binary_little_endian", ..] => self.encoding = Encoding::LittleEndian,
+            ["format", "binary_big_endian", ..] => self.encoding = Encoding::BigEndian,
+            ["element", name, count, ..] if let Ok(count) = count.parse() => {
                 self.elements.push(Element { name: name.into(), count, properties: Vec::new(), line });
             }
-            (b"property", &["list", length, value, name, ..]) => self.add_property(name, value, Some(length))?,
-            (b"property", &[value, name, ..]) => self.add_property(name, value, None)?,
-            (b"format" | b"element" | b"property", _) => {
-                return Err(Fault::malformed(format!("{} is not a valid declaration", misread())));
+            ["property", "list", length, value, name, ..] => self.add_property(name, value, Some(length))?,
+            ["property", value, name, ..] => self.add_property(name, value, None)?,
+            ["format" | "element" | "property", ..] => {
+                return Err(Fault::malformed(format!("{} is not a valid declaration", text::quote(declaration))));
             }
-            (b"comment" | b"obj_info", [word @ "texturefile", _, ..]) => {
-                self.textures.push(rest[word.len()..].trim_ascii().into());
+            // The name keeps its own bytes, which need not be UTF-8.
+            ["comment" | "obj_info", TEXTURE_FILE, _, ..] if let Some(at) = lower.find(TEXTURE_FILE) => {
+                self.textures.push(declaration[at + TEXTURE_FILE.len()..].trim_ascii().into());
             }
-            (b"comment" | b"obj_info" | [b'#', ..], _) => {}
-            ([] | [b'0'..=b'9' | b'-', ..], _) => return Err(Fault::malformed("the header has no `end_header`")),
+            ["comment" | "obj_info", ..] => {}
+            [word, ..] if word.starts_with('#') => {}
             // Some writers leave out the word `comment`.
-            _ => context.warn(format!("the header's line {} is ignored", misread())),
+            [word, ..] if word.parse::<f64>().is_err() => {
+                context.warn(format!("the header's line {} is ignored", text::quote(declaration)));
+            }
+            [] if !declaration.is_empty() => {}
+            _ => return Err(Fault::malformed("the header has no `end_header`")),
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     }
 
     fn add_property(&mut self, name: &str, value: &str, length: Option<&str>) -> Result<(), Fault> {
