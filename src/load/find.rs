@@ -121,6 +121,19 @@ impl Finder {
     }
 }
 
+impl Access {
+    /// The folders that [`Access::Confined`] must list for all of a model's [`files`](crate::Model::files) to be read.
+    pub fn needed_for(files: &[PathBuf]) -> Vec<PathBuf> {
+        let Some((model, others)) = files.split_first() else { return Vec::new() };
+        let finder = Finder::new(model, &Self::default());
+        let refused = others.iter().flat_map(fs::canonicalize).filter(|real| !finder.may_read(real));
+        let mut folders: Vec<PathBuf> = refused.map(|real| folder_of(&real).into()).collect();
+        folders.sort_unstable();
+        folders.dedup_by(|later, earlier| later.starts_with(earlier));
+        folders
+    }
+}
+
 fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

@@ -47,7 +47,9 @@ fn a_file_outside_the_models_folder_is_read_only_if_allowed() {
         assert!(model.images.is_empty());
         assert_says(&model.warnings[0], "--allow");
         assert_eq!(model.files[2].canonicalize().unwrap(), secret.canonicalize().unwrap());
-        for access in [Access::Confined(vec![folder.path("model-private")]), Access::Anywhere] {
+        let needed = Access::needed_for(&model.files);
+        assert_eq!(needed, [folder.path("model-private").canonicalize().unwrap()]);
+        for access in [Access::Confined(needed), Access::Anywhere] {
             let options = LoadOptions { access, ..LoadOptions::default() };
             assert_eq!(Model::load_with(folder.path("model/m.obj"), &options).unwrap().images.len(), 1);
         }
