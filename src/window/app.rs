@@ -1,14 +1,14 @@
 //! The window's loop: take input, turn the model, clear and rasterize, blit.
 
-use std::sync::mpsc::Receiver;
+use std::sync::{Arc, mpsc::Receiver};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use softview::{Frame, Renderer};
 
 use super::action::Action;
-use super::files::{Arrival, Files};
+use super::files::{Arrival, Files, Loaded};
 use super::input::Input;
 use super::meter::Meter;
 use super::overlay::{Overlay, State};
@@ -36,9 +36,10 @@ pub struct App {
     overlay: Overlay,
     meter: Meter,
     /// A passing message, and when it was made.
-    notice: (String, Instant),
+    notice: Option<(String, Instant)>,
     /// The time up to which movement has been applied.
     clock: Instant,
+    has_shown_a_model: bool,
     quit: bool,
 }
 
@@ -53,8 +54,9 @@ impl App {
             renderer: Renderer::new(),
             overlay: Overlay::default(),
             meter: Meter::default(),
-            notice: (HINT.into(), Instant::now()),
+            notice: None,
             clock: Instant::now(),
+            has_shown_a_model: false,
             quit: false,
         }
     }
@@ -68,7 +70,7 @@ impl App {
                     self.receive(message);
                 }
                 if self.quit {
-                    return self.files.close();
+                    return self.outcome();
                 }
                 self.advance(Instant::now());
                 self.files.reload_if_changed();
@@ -98,12 +100,7 @@ impl App {
                 self.input.actions(event, time).into_iter().for_each(|action| self.act(action));
             }
             Message::Loaded(outcome) => match self.files.finish(outcome) {
-                Arrival::New(model) => {
-                    self.clock = Instant::now();
-                    if let Err(error) = self.viewer.open(model, &self.options) {
-                        self.files.fail(&error);
-                    }
-                }
+                Arrival::New(model) => self.open(model),
                 Arrival::Changed(model) => {
                     self.viewer.replace(model);
                     self.notify("Loaded again".into());
@@ -117,6 +114,24 @@ impl App {
                 }
             }
         }
+    }
+
+    fn open(&mut self, model: Arc<Loaded>) {
+        self.clock = Instant::now();
+        match self.viewer.open(model, &self.options) {
+            Ok(()) if !self.has_shown_a_model => {
+                self.has_shown_a_model = true;
+                self.notify(HINT.into());
+            }
+            Ok(()) => {}
+            Err(error) => self.files.fail(&error),
+        }
+    }
+
+    /// A failure if every file that was tried was bad, so that the exit code says so.
+    fn outcome(&self) -> Result<()> {
+        ensure!(self.has_shown_a_model || self.files.status().problem.is_none(), "no model could be opened");
+        Ok(())
     }
 
     /// Applies the movement of held keys, or else the rotation, up to `now`.
@@ -156,15 +171,14 @@ impl App {
     }
 
     fn notify(&mut self, text: String) {
-        self.notice = (softview::printable(text), Instant::now());
+        self.notice = Some((softview::printable(text), Instant::now()));
     }
 
     fn state(&self) -> State {
-        let (notice, since) = &self.notice;
         State {
             viewer: self.viewer.visible(),
             file: self.files.status(),
-            notice: (since.elapsed() < NOTICE).then(|| notice.clone()),
+            notice: self.notice.clone().filter(|(_, since)| since.elapsed() < NOTICE).map(|(text, _)| text),
             moving: self.viewer.rig.is_some() && (self.viewer.rotating || self.input.is_steering()),
         }
     }

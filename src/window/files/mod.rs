@@ -38,7 +38,6 @@ pub struct Files {
     shown: Option<Arc<Loaded>>,
     watch: Watch,
     problem: Option<String>,
-    has_shown_any: bool,
     dialog_opened: Option<Instant>,
 }
 
@@ -90,17 +89,10 @@ impl Files {
             shown: None,
             watch: Watch::default(),
             problem: None,
-            has_shown_any: false,
             dialog_opened: None,
         };
         files.switch();
         Ok(files)
-    }
-
-    /// Fails if every file that was tried was bad, so that the exit code says so.
-    pub fn close(self) -> Result<()> {
-        ensure!(self.has_shown_any || self.problem.is_none(), "no model could be opened");
-        Ok(())
     }
 
     /// Goes some files on.
@@ -193,7 +185,7 @@ impl Files {
                 for warning in model.warnings.iter().filter(is_new) {
                     terminal::say(format_args!("warning: {}: {warning}", self.name()));
                 }
-                (self.shown, self.problem, self.has_shown_any) = (Some(model.clone()), None, true);
+                (self.shown, self.problem) = (Some(model.clone()), None);
                 if old.is_some() { Arrival::Changed(model) } else { Arrival::New(model) }
             }
         }

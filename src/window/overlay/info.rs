@@ -12,10 +12,11 @@ const WARNING_COLUMNS: i32 = 52;
 /// Draws it at the top left of `area`.
 pub fn draw(canvas: &mut Canvas, area: Area, model: &Loaded) {
     let (summary, bounds) = (&model.summary, model.scene.bounds());
+    let words = |vector| number::components(vector, bounds.size());
     let mut rows = vec![
-        ("Size", number::components(bounds.size()).join(" × ")),
-        ("Minimum", number::components(bounds.min).join(", ")),
-        ("Maximum", number::components(bounds.max).join(", ")),
+        ("Size", words(bounds.size()).join(" × ")),
+        ("Minimum", words(bounds.min).join(", ")),
+        ("Maximum", words(bounds.max).join(", ")),
     ];
     if summary.triangles > 0 {
         rows.push(("Area", number::measure(summary.area)));

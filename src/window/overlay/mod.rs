@@ -50,18 +50,16 @@ impl Overlay {
         // Each part takes its rows from the top or the bottom of what is left.
         let mut area = Area::whole(canvas);
         display::edges(canvas, &mut area, state, reading);
-        display::messages(canvas, &mut area, state);
+        let (rig, settings) = (viewer.rig.as_ref(), viewer.settings());
+        if let Some(rig) = rig.filter(|_| settings.grid.is_some() || settings.section.is_some()) {
+            axes::draw(canvas, area, &rig.orbit);
+        }
         if let Some(prompt) = prompt {
             area.stack_bottom(canvas, &prompt, 0.5);
         }
-        if let Some(rig) = &viewer.rig {
-            let settings = viewer.settings();
-            if settings.grid.is_some() || settings.section.is_some() {
-                axes::draw(canvas, area, &rig.orbit);
-            }
-            if viewer.info {
-                info::draw(canvas, area, &rig.model);
-            }
+        display::messages(canvas, &mut area, state);
+        if let Some(rig) = rig.filter(|_| viewer.info) {
+            info::draw(canvas, area, &rig.model);
         }
         if let Some(patch) = patch {
             patch.draw(canvas, area);

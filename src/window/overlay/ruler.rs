@@ -40,7 +40,8 @@ pub fn draw(canvas: &mut Canvas, probe: &mut Probe, ruler: Ruler, pointer: Pixel
     }
     let mut result = Panel::of("Distance ", DIM);
     result.write(&length, ACCENT);
-    for (name, part) in ["x", "y", "z"].into_iter().zip(number::components((to - from).abs())) {
+    let extent = (to - from).abs();
+    for (name, part) in ["x", "y", "z"].into_iter().zip(number::components(extent, extent)) {
         result.write(&format!("   Δ{name} "), DIM).write(&part, TEXT);
     }
     result

@@ -19,7 +19,8 @@ impl Ruler {
             return None;
         };
         self.to = Some(point);
-        let [x, y, z] = number::components((point - from).abs());
+        let extent = (point - from).abs();
+        let [x, y, z] = number::components(extent, extent);
         Some(format!("Distance {} (x {x}, y {y}, z {z})", number::measure(from.distance(point))))
     }
 }
