@@ -1,10 +1,10 @@
 //! Takes the view out of the window: as a picture, or as the `render` command that draws it.
 
 use std::ffi::{OsStr, OsString};
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Path};
 
 use anyhow::{Context, Result};
-use softview::Renderer;
+use softview::{Access, Renderer};
 
 use super::viewer::{Rig, Viewer};
 use crate::cli::{atomic, picture, terminal, view};
@@ -32,20 +32,13 @@ fn command(rig: &Rig, viewer: &Viewer) -> Result<Vec<OsString>> {
     let mut words: Vec<OsString> = vec!["softview".into(), "render".into()];
     // An absolute path works from any folder, and cannot be taken for an option.
     words.extend(rig.model.path().map(path::absolute).transpose()?.map(OsString::from));
-    for folder in outside_folders(&rig.model.files) {
+    for folder in Access::needed_for(&rig.model.files) {
         words.extend(["--allow".into(), folder.into()]);
     }
     words.extend(view::arguments(&rig.orbit, &viewer.settings()).into_iter().map(OsString::from));
     let free = numbered(stem(rig.model.path()) + "-render").find(|name| Path::new(name).symlink_metadata().is_err());
     words.extend(["-o".into(), free.context("every name for the picture is taken")?.into()]);
     Ok(words)
-}
-
-/// The folders of those of a model's files that are not under its own.
-fn outside_folders(files: &[PathBuf]) -> std::collections::BTreeSet<PathBuf> {
-    let home = files.first().and_then(|model| path::absolute(model).ok()?.parent()?.canonicalize().ok());
-    let folders = files.iter().skip(1).filter_map(|file| Some(file.canonicalize().ok()?.parent()?.to_owned()));
-    folders.filter(|folder| home.as_ref().is_none_or(|home| !folder.starts_with(home))).collect()
 }
 
 /// The model's name, in characters that mean nothing to a shell or to `render -o`.

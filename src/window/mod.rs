@@ -14,7 +14,6 @@ mod export;
 mod files;
 mod input;
 mod meter;
-mod number;
 mod overlay;
 mod screen;
 mod viewer;

@@ -13,6 +13,8 @@ use image::{GenericImageView, Rgb, RgbImage};
 use softview::glam::DVec3;
 use softview::{Camera, Orbit};
 
+use crate::common::Folder;
+
 const PROGRAM: &str = env!("CARGO_BIN_EXE_softview");
 const PATIENCE: Duration = Duration::from_secs(60);
 pub const WIDTH: u32 = 640;
@@ -36,7 +38,7 @@ pub fn count(picture: &RgbImage, colour: Rgb<u8>) -> usize {
 }
 
 pub struct Desktop {
-    folder: tempfile::TempDir,
+    folder: Folder,
     server: Child,
     display: String,
     viewer: Option<Child>,
@@ -46,12 +48,12 @@ pub struct Desktop {
 impl Desktop {
     /// An empty screen, as large as the window will be, and a folder that holds `cube.obj`, of side 20.
     pub fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        let folder = Folder::new();
         let mut server = Command::new("Xvfb")
             .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor", "-screen", "0"])
             .arg(format!("{WIDTH}x{HEIGHT}x24"))
             .arg("-fbdir")
-            .arg(folder.path())
+            .arg(folder.path("Xvfb_screen0").parent().unwrap())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
@@ -85,19 +87,21 @@ impl Desktop {
         let system = env::var_os("PATH").unwrap_or_default();
         let own = [self.path("bin"), Path::new(PROGRAM).parent().unwrap().into()];
         let mut command = Command::new(program);
-        command.current_dir(self.folder.path()).env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
+        command
+            .current_dir(self.path("stdout").parent().unwrap())
+            .env("DISPLAY", &self.display)
+            .env_remove("WAYLAND_DISPLAY");
         command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", self.path("no-bus").display()));
         command.env("PATH", env::join_paths(own.into_iter().chain(env::split_paths(&system))).unwrap());
         command
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.folder.path(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), contents).unwrap();
+        self.folder.write(name, contents);
     }
 
     fn read(&self, name: &str) -> String {

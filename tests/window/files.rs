@@ -5,6 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 
 use image::{Rgb, RgbImage};
 
+use crate::common::png;
 use crate::desktop::{Desktop, box_obj, middle};
 
 #[test]
@@ -92,8 +93,7 @@ fn write_textured_square(desktop: &Desktop, name: &str, colour: Rgb<u8>) {
     let square = "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1 4/1\n";
     desktop.write(&format!("models/{name}"), square);
     desktop.write("models/a.mtl", "newmtl a\nmap_Kd ../far/a.png\n");
-    fs::create_dir_all(desktop.path("far")).unwrap();
-    RgbImage::from_pixel(2, 2, colour).save(desktop.path("far/a.png")).unwrap();
+    desktop.write("far/a.png", png(colour.0));
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn a_changed_texture_is_loaded_again() {
     write_textured_square(&desktop, "a.obj", red);
     let desktop = desktop.open("models/a.obj --still --show unlit");
     desktop.expect_screen("red", |shot| shot[(320, 240)] == red);
-    RgbImage::from_pixel(2, 2, blue).save(desktop.path("far/a.png")).unwrap();
+    desktop.write("far/a.png", png(blue.0));
     desktop.expect_screen("blue", |shot| shot[(320, 240)] == blue);
 }
 

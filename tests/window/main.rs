@@ -4,6 +4,8 @@
 
 #![cfg(all(feature = "window", target_os = "linux"))]
 
+#[path = "../common/mod.rs"]
+mod common;
 mod desktop;
 mod files;
 mod keys;

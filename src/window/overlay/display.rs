@@ -6,10 +6,10 @@ use softview::{Msaa, Projection, Show};
 use super::State;
 use super::canvas::Canvas;
 use super::panel::{ACCENT, ALARM, Area, DIM, Panel, TEXT};
+use crate::cli::number;
 use crate::cli::values::{AXES, MSAA, SHOW};
 use crate::window::files::Loaded;
 use crate::window::meter::Reading;
-use crate::window::number;
 use crate::window::viewer::{Viewer, section};
 
 const SEPARATOR: &str = " · ";

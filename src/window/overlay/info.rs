@@ -1,18 +1,19 @@
 //! The panel of a model's size, area, volume and warnings.
 
+use softview::glam::DVec3;
 use softview::printable;
 
 use super::canvas::Canvas;
 use super::panel::{ACCENT, Area, DIM, Panel, TEXT};
+use crate::cli::number;
 use crate::window::files::Loaded;
-use crate::window::number;
 
 const WARNING_COLUMNS: i32 = 52;
 
 /// Draws it at the top left of `area`.
 pub fn draw(canvas: &mut Canvas, area: Area, model: &Loaded) {
     let (summary, bounds) = (&model.summary, model.scene.bounds());
-    let words = |vector| number::components(vector, bounds.size());
+    let words = |vector: DVec3| vector.to_array().map(|part| number::measure_beside(part, bounds.size().max_element()));
     let mut rows = vec![
         ("Size", words(bounds.size()).join(" × ")),
         ("Minimum", words(bounds.min).join(", ")),

@@ -8,8 +8,9 @@ use softview::glam::{DVec2, IVec2};
 
 use super::canvas::{Canvas, Colour};
 use super::panel::{ACCENT, Area, DIM, PLATE, Panel, TEXT};
+use crate::cli::number;
+use crate::window::Pixel;
 use crate::window::viewer::Probe;
-use crate::window::{Pixel, number};
 
 /// The columns and rows on each side of the pixel under the pointer.
 const REACH: IVec2 = IVec2::new(2, 2);

@@ -4,8 +4,8 @@ use softview::glam::{DVec2, DVec3, IVec2};
 
 use super::canvas::Canvas;
 use super::panel::{ACCENT, DIM, PLATE, Panel, TEXT};
+use crate::window::Pixel;
 use crate::window::viewer::{Probe, Ruler, depth_of};
-use crate::window::{Pixel, number};
 
 /// Draws the ends so far and the point that a click would take. It returns the result, or what to do next.
 pub fn draw(canvas: &mut Canvas, probe: &mut Probe, ruler: Ruler, pointer: Pixel) -> Panel {
@@ -34,14 +34,13 @@ pub fn draw(canvas: &mut Canvas, probe: &mut Probe, ruler: Ruler, pointer: Pixel
             ACCENT,
         );
     };
-    let length = number::measure(from.distance(to));
+    let (length, parts) = Ruler::reading(from, to);
     if let Some(line) = line {
         label(canvas, line, &length);
     }
     let mut result = Panel::of("Distance ", DIM);
     result.write(&length, ACCENT);
-    let extent = (to - from).abs();
-    for (name, part) in ["x", "y", "z"].into_iter().zip(number::components(extent, extent)) {
+    for (name, part) in ["x", "y", "z"].into_iter().zip(parts) {
         result.write(&format!("   Δ{name} "), DIM).write(&part, TEXT);
     }
     result

@@ -2,7 +2,7 @@
 
 use softview::glam::DVec3;
 
-use crate::window::number;
+use crate::cli::number;
 
 /// The ends that have been clicked so far.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -19,8 +19,13 @@ impl Ruler {
             return None;
         };
         self.to = Some(point);
-        let extent = (point - from).abs();
-        let [x, y, z] = number::components(extent, extent);
-        Some(format!("Distance {} (x {x}, y {y}, z {z})", number::measure(from.distance(point))))
+        let (length, [x, y, z]) = Self::reading(from, point);
+        Some(format!("Distance {length} (x {x}, y {y}, z {z})"))
+    }
+
+    /// The distance between two points, and its parts along x, y and z.
+    pub fn reading(from: DVec3, to: DVec3) -> (String, [String; 3]) {
+        let length = from.distance(to);
+        (number::measure(length), (to - from).abs().to_array().map(|part| number::measure_beside(part, length)))
     }
 }
