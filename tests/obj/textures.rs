@@ -69,3 +69,12 @@ fn a_plain_image_may_be_far_larger_than_its_file() {
         assert_eq!(textured("a.tga", encode(image::GrayImage::new(1024, 1024), format)).images[0].width, 1024);
     }
 }
+
+#[test]
+fn map_d_cuts_out_a_blended_surface_too() {
+    let folder = Folder::new();
+    folder.write("a.png", encode(image::GrayImage::from_raw(2, 1, vec![100, 200]).unwrap(), ImageFormat::Png));
+    let Model { materials, images, .. } = paint_in(&folder, "", "d 0.5\nmap_d a.png");
+    assert_eq!((materials[0].alpha_mode, materials[0].opacity), (AlphaMode::Blend, 0.5));
+    assert_eq!(images[materials[0].alpha_map.unwrap().image].texels, [[100, 100, 100, 0], [200, 200, 200, 255]]);
+}

@@ -1,18 +1,17 @@
-//! Finds the libraries and materials that an OBJ file uses, and loads their textures.
+//! Makes the materials that an OBJ file uses, and loads their textures.
 //!
 //! This scans the file for itself, so that textures are decoded while the geometry is still being parsed.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
 
 use glam::Vec3;
 
 use super::Source;
-use super::mtl::{self, Definition, Library};
-use super::statement::{self, readings};
-use crate::load::find::Found;
+use super::libraries::{Shelf, find};
+use super::mtl::{self, Definition};
+use super::statement;
 use crate::load::images::{ImageSource, Images};
-use crate::load::{Cause, Context, Fault, text};
+use crate::load::{Context, Fault};
 use crate::{AlphaMode, Image, Map, Material, srgb};
 
 /// The materials that are in use.
@@ -48,12 +47,13 @@ pub fn read(context: &Context, source: Source) -> Result<Materials, Fault> {
         .collect();
     let Images { mut images, mut has_alpha, indices } = Images::load(context, &sources);
     let mut indices = indices.into_iter();
-    let materials: Vec<_> = used.iter().map(|(_, definition)| material(definition, &mut indices)).collect();
+    let mut materials: Vec<_> = used.iter().map(|(_, definition)| material(definition, &mut indices)).collect();
     for map in materials.iter().filter_map(|material| material.alpha_map) {
         if !std::mem::replace(&mut has_alpha[map.image], true) {
             set_alpha_to_brightness(&mut images[map.image]);
         }
     }
+    cut_out_blended_maps(&mut materials, &mut images);
     Ok(Materials { materials, images, by_name })
 }
 
@@ -81,100 +81,6 @@ impl Mentions {
         })?;
         Ok(mentions)
     }
-}
-
-/// The definitions of all libraries. Of two with one name, the first counts.
-#[derive(Default)]
-struct Shelf {
-    /// Each with its library's file.
-    definitions: Vec<(PathBuf, Definition)>,
-    by_name: HashMap<Vec<u8>, usize>,
-    /// By what would be left of a name if a `#` in it started a comment.
-    by_reading: HashMap<Vec<u8>, usize>,
-    opened: HashSet<Found>,
-    /// Once a library has had a warning, its materials need none.
-    is_incomplete: bool,
-}
-
-impl Shelf {
-    fn open_all(&mut self, context: &Context, statements: &[Vec<u8>], is_needed: bool) {
-        for text in statements {
-            match find(context, context.path(), text) {
-                Err(Cause::NotFound) => {
-                    for name in library_names(text) {
-                        self.open(context, &name, find(context, context.path(), &name));
-                    }
-                }
-                found => self.open(context, text, found),
-            }
-        }
-        // People rename a model and its library together, and leave the old name inside.
-        if self.opened.is_empty() && (is_needed || self.is_incomplete) {
-            let namesake = context.path().with_extension("mtl");
-            let name = namesake.file_name().unwrap_or_default().as_encoded_bytes();
-            if let found @ Ok(_) = context.find(name) {
-                context
-                    .warn(format_args!("materials are taken from {}, which has the model's name", text::quote(name)));
-                self.open(context, name, found);
-            }
-        }
-    }
-
-    fn open(&mut self, context: &Context, name: &[u8], found: Result<Found, Cause>) {
-        let opened = found.map_err(Fault::from).and_then(|found| {
-            if self.opened.insert(found.clone()) {
-                self.add(context, found.path(), mtl::read(context, found.path(), &context.read(&found)?)?);
-            }
-            Ok(())
-        });
-        if let Err(Fault { cause, .. }) = opened {
-            context.warn(format_args!("material library {} is left out: {cause}", text::quote(name)));
-            self.is_incomplete = true;
-        }
-    }
-
-    fn add(&mut self, context: &Context, path: &Path, library: Library) {
-        // Looking for a file lists it among the model's inputs, even if it is never read.
-        let mut seen = HashSet::new();
-        for name in library.files.iter().filter(|&name| seen.insert(name)) {
-            _ = find(context, path, name);
-        }
-        for definition in library.definitions {
-            let index = self.definitions.len();
-            self.by_name.entry(definition.name.clone()).or_insert(index);
-            for reading in readings(&definition.name) {
-                self.by_reading.entry(reading.to_vec()).or_insert(index);
-            }
-            self.definitions.push((path.to_owned(), definition));
-        }
-    }
-
-    fn look_up(&self, context: &Context, name: &[u8]) -> Option<usize> {
-        let exact = readings(name).find_map(|reading| self.by_name.get(reading));
-        // `Material #2` must not be taken for `Material #1`, so here a comment is a `#` that a space follows.
-        let uncommented = &name[..name.windows(2).position(|bytes| bytes == b"# ").unwrap_or(name.len())];
-        let index = exact.or_else(|| self.by_reading.get(readings(uncommented).next()?)).copied();
-        // Blender writes `(null)` for faces that have no material.
-        if index.is_none() && !self.is_incomplete && !matches!(name, b"" | b"(null)") {
-            context.warn(format_args!("material {} is not defined", text::quote(name)));
-        }
-        index
-    }
-}
-
-/// Finds the file under the first reading of `name` that leads anywhere.
-fn find(context: &Context, referrer: &Path, name: &[u8]) -> Result<Found, Cause> {
-    let mut results = readings(name).map(|name| context.find_from(referrer, name));
-    results.find(|result| !matches!(result, Err(Cause::NotFound))).unwrap_or(Err(Cause::NotFound))
-}
-
-/// Splits the text of an `mtllib`. Spaces separate names, but names hold spaces too, so each runs to its `.mtl`.
-fn library_names(text: &[u8]) -> Vec<Vec<u8>> {
-    let is_library = |word: &[u8]| word.strip_suffix(b"\"").unwrap_or(word).to_ascii_lowercase().ends_with(b".mtl");
-    let words: Vec<_> = (statement::words(text).take_while(|word| word != b"#"))
-        .map(|word| word.strip_suffix(b"\\").unwrap_or(word))
-        .collect();
-    words.split_inclusive(|word| is_library(word)).map(|name| name.join(&b' ')).collect()
 }
 
 /// `images` gives what came of each of the definition's maps.
@@ -214,5 +120,19 @@ fn material(definition: &Definition, images: &mut impl Iterator<Item = Option<us
 fn set_alpha_to_brightness(image: &mut Image) {
     for [red, green, blue, alpha] in &mut image.texels {
         *alpha = ((54 * u32::from(*red) + 183 * u32::from(*green) + 19 * u32::from(*blue)) >> 8) as u8;
+    }
+}
+
+/// `map_d` is a cut-out even where `d` blends. A material has one alpha mode, so there the image holds the cut.
+fn cut_out_blended_maps(materials: &mut [Material], images: &mut Vec<Image>) {
+    let mut copies = HashMap::new();
+    let blended = materials.iter_mut().filter(|material| material.alpha_mode == AlphaMode::Blend);
+    for map in blended.filter_map(|material| material.alpha_map.as_mut()) {
+        map.image = *copies.entry(map.image).or_insert_with(|| {
+            let mut copy = images[map.image].clone();
+            copy.texels.iter_mut().for_each(|[.., alpha]| *alpha = if *alpha < 128 { 0 } else { 255 });
+            images.push(copy);
+            images.len() - 1
+        });
     }
 }

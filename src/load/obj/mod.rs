@@ -10,6 +10,7 @@
 
 mod feed;
 mod geometry;
+mod libraries;
 mod materials;
 mod meshes;
 mod mtl;
@@ -68,8 +69,8 @@ fn read_source(context: &Context, source: Source) -> Result<Model, Fault> {
     let (meshes, instances) = meshes::build(parts, &materials, material_of)?;
 
     // Some exporters mean `d` the other way round, and nobody means a model that cannot be seen.
-    if meshes.iter().all(|mesh| mesh.material.is_some_and(|index| materials[index].opacity == 0.0)) {
-        for material in &mut materials {
+    if meshes.iter().filter_map(|mesh| mesh.material).all(|index| materials[index].opacity == 0.0) {
+        for material in materials.iter_mut().filter(|material| material.opacity == 0.0) {
             (material.opacity, material.alpha_mode) = (1.0, AlphaMode::Opaque);
         }
     }
