@@ -15,4 +15,7 @@ pub enum Error {
     /// The model's arrays contradict each other, pass a limit, or hold nothing to draw.
     #[error("{0}")]
     Model(String),
+    /// `SOFTVIEW_SIMD` is set to none of these levels.
+    #[error("SOFTVIEW_SIMD must be one of: {}", .0.join(", "))]
+    SimdLevel(&'static [&'static str]),
 }

@@ -31,6 +31,7 @@ mod model;
 mod pipeline;
 mod scene;
 mod settings;
+mod simd;
 pub mod srgb;
 
 pub use glam;
@@ -46,9 +47,10 @@ pub use model::{
     VertexColour, Wrap,
 };
 
-pub use pipeline::{Hit, Renderer, Sample, Simd};
+pub use pipeline::{Hit, Renderer, Sample};
 pub use scene::Scene;
 pub use settings::{Background, Msaa, Section, Settings, Show};
+pub use simd::SimdLevel;
 
 /// The longest side of a picture or texture, in pixels.
 pub const MAX_SIDE: u32 = 16_384;

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use softview::{Frame, Renderer, Simd, printable};
+use softview::{Frame, Renderer, SimdLevel, printable};
 
 use super::atomic::Staged;
 use super::cameras::{self, Views};
@@ -86,7 +86,7 @@ pub fn run(options: &Options) -> Result<()> {
         max_ms: times[frames - 1],
         frames,
         threads: rayon::current_num_threads(),
-        simd: Simd::detect()?.name(),
+        simd: SimdLevel::detect()?.name(),
         load_ms,
         prepare_ms,
     };

@@ -8,7 +8,9 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::Args;
 use softview::glam::DVec3;
-use softview::{Axis, Background, Camera, Error, Framing, Msaa, Orbit, Projection, Scene, Settings, Show, Side, Simd};
+use softview::{
+    Axis, Background, Camera, Error, Framing, Msaa, Orbit, Projection, Scene, Settings, Show, Side, SimdLevel,
+};
 
 use super::Usage;
 use super::values::{self, AXES, Cut, MSAA, SHOW, SIDES, Size};
@@ -94,7 +96,7 @@ impl Resources {
         if let Some(folder) = self.allow.iter().find(|folder| !folder.is_dir()) {
             return Err(Usage(format!("--allow {}: no such folder", folder.display())).into());
         }
-        Simd::detect().map_err(|error| Usage(error.to_string()))?;
+        SimdLevel::detect().map_err(|error| Usage(error.to_string()))?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZeroUsize::get));
         pool.build_global().context("cannot start the threads")
     }

@@ -1,103 +1,143 @@
-//! The pipeline's interface. Its stages are not written yet, so frames stay blank.
+//! From a scene and a camera to pixels.
+//!
+//! A frame [culls](cull) clusters and [bins](bin) them into tiles. Then one task for each [tile] clears its
+//! [visibility] buffer, [rasterizes](raster) its clusters from front to back, [shades](shade) what is left visible,
+//! [blends](blend) and [resolves](resolve). A few effects [pass over](post) the whole frame last.
 
-use std::ops::Range;
+mod bin;
+mod blend;
+mod canvas;
+mod colour;
+mod cull;
+mod cutout;
+mod data;
+mod job;
+mod pattern;
+mod picture;
+mod post;
+mod probe;
+mod raster;
+mod resolve;
+mod shade;
+mod tile;
+mod view;
+mod visibility;
+mod workers;
 
-use glam::DVec3;
+pub use probe::{Hit, Sample};
 
-use crate::{Camera, Error, Frame, Scene, Settings, Surface};
+use self::bin::{Bins, GROUPS_PER_TASK};
+use self::job::{Blending, Draw, Job, Rect, Source};
+use self::pattern::{Pattern, TILE};
+use self::tile::Tile;
+use self::view::View;
+use crate::scene::Needs;
+use crate::simd::{SimdLevel, dispatch};
+use crate::{Camera, Error, Scene, Settings};
 
-/// A level of vector instructions.
-#[derive(Debug, Clone, Copy)]
-pub struct Simd;
-
-impl Simd {
-    /// The best level that this CPU has and that `SOFTVIEW_SIMD` allows.
-    pub fn detect() -> Result<Self, Error> {
-        Ok(Self)
-    }
-
-    /// Its name, such as `avx512` or `avx2`.
-    pub fn name(self) -> &'static str {
-        "none"
-    }
+/// Draws frames, on the threads of the rayon pool that calls it.
+///
+/// It keeps its working memory from one frame to the next, but nothing of the picture. Keep one for as long as
+/// there is something to draw.
+pub struct Renderer {
+    level: SimdLevel,
+    occlusion_culling: bool,
+    draws: Vec<Draw>,
+    crew: Crew,
+    /// Whole images that a pass over the frame reads.
+    spare_images: [Vec<i32>; 2],
 }
 
-/// A point of the surface.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Hit {
-    /// Where it is, in the file's coordinates.
-    pub position: DVec3,
-    /// Its distance along the view axis.
-    pub view_depth: f64,
-    /// The corners of its triangle. A line repeats an end, and a point itself.
-    pub corners: [DVec3; 3],
-}
-
-/// One sample of one pixel, as the pipeline computed it.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Sample {
-    /// The pixel's column and row.
-    pub pixel: [u32; 2],
-    /// The sample's place, as in [`Msaa::positions`](crate::Msaa::positions).
-    pub offset: [i32; 2],
-    /// Its sRGB colour, before the pixel's samples are averaged.
-    pub colour: [u8; 3],
-    /// A number for the triangle, line or point that won it. It is the same in every frame of one scene.
-    pub primitive: Option<u64>,
-    /// That primitive's distance along the view axis, or 0 where there is none.
-    pub view_depth: f64,
-}
-
-/// Draws frames, on the threads of the rayon pool that calls it. It keeps its working memory between frames.
+/// Each thread's working memory.
 #[derive(Default)]
-pub struct Renderer {}
+struct Crew {
+    bins: Vec<Bins>,
+    tiles: Vec<Tile>,
+}
+
+impl Default for Renderer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
 
 impl Renderer {
-    /// A renderer that uses the best vector instructions allowed.
+    /// A renderer that uses the vector instructions of [`SimdLevel::detect`], or the best there are if that fails.
     pub fn new() -> Self {
-        Self {}
+        Self::with_level(SimdLevel::detect().unwrap_or_else(|_| SimdLevel::available()[0]))
     }
 
-    /// Draws a picture.
-    pub fn render(&mut self, scene: &Scene, camera: &Camera, settings: &Settings) -> Result<Frame, Error> {
-        let mut frame = Frame::default();
-        self.render_into(scene, camera, settings, &mut frame)?;
-        Ok(frame)
+    /// A renderer that uses one level of vector instructions. Between levels, only the rounding of colours differs.
+    pub fn with_level(level: SimdLevel) -> Self {
+        Self {
+            level,
+            occlusion_culling: true,
+            draws: Vec::new(),
+            crew: Crew::default(),
+            spare_images: Default::default(),
+        }
     }
 
-    /// Draws a picture into `frame`, which takes the size that `settings` give.
-    pub fn render_into(
+    /// Gathers what a frame draws, and hands that to `draw` with the threads that will do it.
+    fn run<T>(
         &mut self,
-        _: &Scene,
+        scene: &Scene,
         camera: &Camera,
-        settings: &Settings,
-        frame: &mut Frame,
-    ) -> Result<(), Error> {
+        settings: Settings,
+        blending: Blending,
+        draw: impl FnOnce(&Job, &mut Crew) -> T,
+    ) -> Result<T, Error> {
         settings.validate()?;
         camera.validate()?;
-        *frame = Frame::new(settings.width, settings.height);
-        Ok(())
-    }
+        let view = View::new(camera, &settings, &scene.bounds());
 
-    /// Draws depth and normals. Of the settings, only the size and the section matter.
-    pub fn surface(&mut self, _: &Scene, _: &Camera, _: &Settings) -> Result<Surface, Error> {
-        Ok(Surface::default())
-    }
+        let mut sources = vec![Source { geometry: &scene.geometry, hidden: &[] }];
+        sources.extend(settings.grid.map(|up| Source { geometry: scene.grid(up), hidden: &[] }));
+        job::list_draws(&sources, &view, &mut self.draws);
 
-    /// The surface at the centre of one pixel, if there is any.
-    pub fn pick(&mut self, _: &Scene, _: &Camera, _: &Settings, _pixel: [u32; 2]) -> Result<Option<Hit>, Error> {
-        Ok(None)
+        let job = Job {
+            scene,
+            settings,
+            blending,
+            level: self.level,
+            occlusion_culling: self.occlusion_culling,
+            view,
+            pattern: Pattern::of(settings.msaa),
+            needs: sources.iter().map(|source| source.geometry.needs).fold(Needs::default(), Needs::union),
+            sources,
+            draws: &self.draws,
+        };
+        Ok(draw(&job, &mut self.crew))
     }
+}
 
-    /// The samples of those pixels in `columns` and `rows` that are inside the picture, row by row.
-    pub fn inspect(
-        &mut self,
-        _: &Scene,
-        _: &Camera,
-        _: &Settings,
-        _columns: Range<u32>,
-        _rows: Range<u32>,
-    ) -> Result<Vec<Sample>, Error> {
-        Ok(Vec::new())
+impl Crew {
+    /// Rasterizes each tile that `region` touches, and has `finish` make something of it on the same thread.
+    fn draw(&mut self, job: &Job, region: &Rect, finish: impl Fn(&mut Tile) + Sync) {
+        let tasks = job.group_count().div_ceil(GROUPS_PER_TASK);
+        let bins = workers::enlist(&mut self.bins, tasks);
+        workers::share(
+            bins,
+            tasks,
+            |bins| bins.clear(job),
+            |bins, task| {
+                let groups = task * GROUPS_PER_TASK..(task + 1) * GROUPS_PER_TASK;
+                dispatch!(job.level.level, simd => bins.add(simd, job, region, groups));
+            },
+        );
+
+        let tiles = region.tiles();
+        let [columns, rows] = tiles.size();
+        workers::share(
+            workers::enlist(&mut self.tiles, columns * rows),
+            columns * rows,
+            |_| (),
+            |tile, task| {
+                let [column, row] = [tiles.min[0] + task % columns, tiles.min[1] + task / columns];
+                let rect = Rect { min: [column * TILE, row * TILE], max: [(column + 1) * TILE, (row + 1) * TILE] };
+                tile.rasterize(job, bins, row * job.tiles()[0] + column, rect.intersection(&job.picture()));
+                finish(tile);
+            },
+        );
     }
 }

@@ -1,26 +1,65 @@
-//! What is built once from a model so that frames are fast.
+//! What is built once from a model so that frames are fast: clusters, mipmaps and resolved materials.
+
+mod cluster;
+mod curve;
+mod geometry;
+mod grid;
+mod look;
+mod part;
+mod texture;
+mod vertex;
+
+use std::sync::OnceLock;
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+pub(crate) use cluster::{Cluster, MAX_PRIMITIVES, MAX_VERTICES};
+pub(crate) use geometry::{Geometry, Needs, Placement};
+pub(crate) use look::{Binding, Lighting, Look, Sampler};
+pub(crate) use part::{GROUP, Group, Kind, Part};
+pub(crate) use texture::Texture;
+pub(crate) use vertex::{NORMAL_SCALE, Vertex};
 
 use crate::{Axis, Bounds, Error, Model};
 
-/// A model, made ready to draw.
+/// A model, made ready to draw. It never changes, so any number of threads can draw it at once.
 pub struct Scene {
+    pub(crate) geometry: Geometry,
+    pub(crate) textures: Vec<Texture>,
+    pub(crate) samplers: Vec<Sampler>,
     bounds: Bounds,
     up: Axis,
+    grids: [OnceLock<Geometry>; 6],
 }
 
 impl Scene {
-    /// Prepares a model, on all of rayon's threads.
-    pub fn new(model: Model) -> Result<Self, Error> {
-        let place = |instance: &crate::Instance| {
-            let positions = model.meshes[instance.mesh].positions.iter();
-            Bounds::around(positions.map(|position| instance.world_from_mesh.transform_point3(position.as_dvec3())))
-        };
-        Ok(Self { bounds: model.instances.iter().map(place).fold(Bounds::EMPTY, Bounds::union), up: model.up })
+    /// Prepares a model, on the threads of the rayon pool that calls it.
+    ///
+    /// # Errors
+    /// If the model's arrays contradict each other, pass a limit, or hold nothing to draw.
+    pub fn new(mut model: Model) -> Result<Self, Error> {
+        model.validate()?;
+        model.make_normals();
+        let textures: Vec<Texture> = model.images.into_par_iter().map(Texture::new).collect();
+        let (looks, samplers) = look::resolve(&model.meshes, &model.materials, &textures);
+        let parts = model.meshes.into_par_iter().zip(looks).map(|(mesh, look)| Part::new(mesh, look)).collect();
+        let geometry = Geometry::new(parts, &model.instances);
+        let bounds = geometry.bounds();
+        if bounds.is_empty() || !bounds.size().length().is_finite() {
+            return Err(Error::Model("the model has nothing to draw at a finite place".into()));
+        }
+        Ok(Self { geometry, textures, samplers, bounds, up: model.up, grids: Default::default() })
     }
 
     /// The box around everything that is drawn, in the file's coordinates.
     pub fn bounds(&self) -> Bounds {
         self.bounds
+    }
+
+    /// The greatest dot product of `direction` with any point that is drawn.
+    pub fn reach(&self, direction: DVec3) -> f64 {
+        self.geometry.reach(direction)
     }
 
     /// The direction that the model's format takes to be up.
@@ -30,6 +69,16 @@ impl Scene {
 
     /// The distance between the lines of the ground grid, in the file's units: a power of ten.
     pub fn grid_spacing(&self) -> f64 {
-        10_f64.powf((self.bounds.radius() / 2.0).log10().floor())
+        grid::spacing(&self.bounds)
+    }
+
+    /// The ground grid for a model that stands with `up` upward.
+    pub(crate) fn grid(&self, up: Axis) -> &Geometry {
+        // Building runs tasks on the pool, which may need this grid too, so it happens outside the cell's lock.
+        let cell = &self.grids[up as usize];
+        cell.get().unwrap_or_else(|| {
+            let built = grid::build(&self.bounds, up);
+            cell.get_or_init(|| built)
+        })
     }
 }

@@ -1,0 +1,117 @@
+//! Lists, for each tile, the clusters that may touch it.
+//!
+//! Each thread fills bins of its own, so nothing is locked. A tile later joins them and sorts them by a key that no
+//! two clusters share, so the order of drawing does not depend on which thread found what.
+
+use std::ops::Range;
+
+use super::cull::cull;
+use super::job::{Job, Rect};
+use super::pattern::TILE;
+use super::raster::Overhang;
+use crate::AlphaMode;
+use crate::scene::GROUP;
+use crate::simd::*;
+
+/// Groups of clusters in one task.
+pub const GROUPS_PER_TASK: usize = 64;
+
+/// One cluster in one tile's bin.
+#[derive(Debug, Clone, Copy)]
+pub struct Entry {
+    /// From the top: two bits of [`Turn`], thirty of distance, and the cluster's number in the frame.
+    key: u64,
+    pub draw: u32,
+    /// The pixels of the tile that it may touch: least x and y, then the x and y after the last.
+    rect: [u8; 4],
+}
+
+/// When a cluster is drawn. Whatever can hide others cheaply goes first.
+enum Turn {
+    FacingTheEye,
+    FacingAway,
+    CutOut,
+    Blended,
+}
+
+impl Entry {
+    /// The cluster's number among those of all the draws.
+    pub fn cluster(&self) -> usize {
+        self.key as u32 as usize
+    }
+
+    /// No sample of the cluster has a greater closeness.
+    pub fn nearest(&self) -> f32 {
+        f32::from_bits((!(self.key >> 32) as u32) << 2 >> 1 | 1)
+    }
+
+    pub fn rect(&self) -> Rect {
+        let [left, top, right, bottom] = self.rect.map(usize::from);
+        Rect { min: [left, top], max: [right, bottom] }
+    }
+}
+
+/// One thread's bins, row by row.
+#[derive(Default)]
+pub struct Bins(Vec<Vec<Entry>>);
+
+impl Bins {
+    pub fn clear(&mut self, job: &Job) {
+        self.0.iter_mut().for_each(Vec::clear);
+        self.0.resize_with(job.tiles().iter().product(), Vec::new);
+    }
+
+    /// Culls some of the frame's groups to `region`, and bins what is left.
+    #[simd]
+    pub fn add<S: Simd>(&mut self, simd: S, job: &Job, region: &Rect, groups: Range<usize>) {
+        let columns = job.tiles()[0];
+        let first_draw = job.draws.partition_point(|draw| draw.first_group <= groups.start) - 1;
+        for (index, draw) in
+            job.draws.iter().enumerate().skip(first_draw).take_while(|(_, d)| d.first_group < groups.end)
+        {
+            let part = job.part(draw);
+            let overhang = Overhang::of(part.kind, &job.view);
+            let hidden = job.sources[draw.source].hidden.get(job.placement(draw).first_group..).unwrap_or_default();
+            for group in
+                groups.start.saturating_sub(draw.first_group)..part.groups.len().min(groups.end - draw.first_group)
+            {
+                let found = cull(simd, job, region, &part.groups[group], &draw.transform, overhang);
+                for lane in set_bits(found.visible & !u64::from(hidden.get(group).copied().unwrap_or(0))) {
+                    let turn = match job.alpha_mode(part) {
+                        AlphaMode::Opaque if found.facing_away >> lane & 1 == 0 => Turn::FacingTheEye,
+                        AlphaMode::Opaque => Turn::FacingAway,
+                        AlphaMode::Cutout(_) => Turn::CutOut,
+                        AlphaMode::Blend => Turn::Blended,
+                    };
+                    let distance = !found.nearest[lane].to_bits() << 1 >> 2;
+                    let cluster = (draw.first_group + group) * GROUP + lane;
+                    let key = (turn as u64) << 62 | u64::from(distance) << 32 | cluster as u64;
+                    let [min, max] =
+                        [found.min, found.max].map(|pixels| [pixels[0][lane] as usize, pixels[1][lane] as usize]);
+                    self.insert(key, index as u32, Rect { min, max }, columns);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, key: u64, draw: u32, rect: Rect, columns: usize) {
+        let tiles = rect.tiles();
+        for row in tiles.min[1]..tiles.max[1] {
+            for column in tiles.min[0]..tiles.max[0] {
+                let (x, y) = (column * TILE, row * TILE);
+                let (left, top) = (rect.min[0].saturating_sub(x), rect.min[1].saturating_sub(y));
+                let (right, bottom) = ((rect.max[0] - x).min(TILE), (rect.max[1] - y).min(TILE));
+                let rect = [left as u8, top as u8, right as u8, bottom as u8];
+                self.0[row * columns + column].push(Entry { key, draw, rect });
+            }
+        }
+    }
+}
+
+/// Fills `entries` with one tile's clusters, in the order to draw them: each [`Turn`] from front to back.
+pub fn collect(all: &[Bins], tile: usize, entries: &mut Vec<Entry>) {
+    entries.clear();
+    all.iter().for_each(|bins| entries.extend_from_slice(&bins.0[tile]));
+    entries.sort_unstable_by_key(|entry| entry.key);
+}

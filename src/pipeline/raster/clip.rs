@@ -1,0 +1,146 @@
+//! The rare, scalar way to the screen: clipping at the near plane and the guard band, and giving lines a width.
+//!
+//! Both turn a primitive into a polygon, whose triangles then join the ordinary ones. They keep the primitive's id,
+//! and shading works from its original corners, so no attribute needs clipping.
+
+use glam::{DVec2, DVec4, Vec2};
+
+use super::super::pattern::SUBPIXELS;
+use super::super::view::{GUARD_BAND, NEAR};
+use super::assemble;
+use super::transform::{self, ClipSpace, ScreenVertex};
+use super::{Context, LINE_WIDTH_PIXELS, Overhang, Rasterizer, Target};
+use crate::scene::{Cluster, MAX_VERTICES};
+use crate::simd::*;
+
+const PLANES: usize = 5;
+/// Each plane can add one corner, and rounding can make it add another to a polygon that is almost flat.
+const MAX_CORNERS: usize = 3 + 2 * PLANES;
+
+/// How far inside one of the planes a point of clip space is.
+fn distance(plane: usize, point: DVec4) -> f64 {
+    let (w, band) = (point.z, point.z * f64::from(GUARD_BAND));
+    [w - f64::from(NEAR), band - point.x, band + point.x, band - point.y, band + point.y][plane]
+}
+
+/// A corner in clip space, with its place on the screen if the vertex transform has already found one.
+type Corner = (DVec4, Option<ScreenVertex>);
+
+/// Where an edge crosses a plane, if it does.
+fn crossing(plane: usize, a: DVec4, b: DVec4) -> Option<Corner> {
+    // Starting from the end that is inside gives both triangles along an edge the very same point.
+    let (inside, outside) = if distance(plane, a) >= 0.0 { (a, b) } else { (b, a) };
+    let (from, to) = (distance(plane, inside), distance(plane, outside));
+    (from >= 0.0 && to < 0.0).then(|| (inside + (outside - inside) * (from / (from - to)), None))
+}
+
+fn project((point, known): Corner, tile_corner: [i32; 2]) -> ScreenVertex {
+    known.filter(|vertex| vertex.closeness > 0.0).unwrap_or_else(|| {
+        let (inverse_w, band) = (1.0 / point.z, DVec2::splat(GUARD_BAND.into()));
+        let snapped = (DVec2::new(point.x, point.y) * inverse_w).max(-band).min(band).round().as_ivec2();
+        let (x, y) = (snapped.x - tile_corner[0], snapped.y - tile_corner[1]);
+        ScreenVertex { x, y, closeness: (point.w * inverse_w) as f32, inverse_w: inverse_w as f32 }
+    })
+}
+
+/// Sutherland and Hodgman's algorithm: cuts off what is outside each plane in turn. Gives the polygon that is left,
+/// and how many corners it has.
+pub fn clip_triangle(triangle: [Corner; 3], tile_corner: [i32; 2]) -> ([ScreenVertex; MAX_CORNERS], usize) {
+    let (mut polygon, mut len) = ([triangle[0]; MAX_CORNERS], 3);
+    polygon[..3].copy_from_slice(&triangle);
+    for plane in 0..PLANES {
+        if polygon[..len].iter().all(|corner| distance(plane, corner.0) >= 0.0) {
+            continue;
+        }
+        let (before, count) = (polygon, std::mem::take(&mut len));
+        for i in 0..count {
+            let (corner, next) = (before[i], before[(i + 1) % count]);
+            let kept = (distance(plane, corner.0) >= 0.0).then_some(corner);
+            for corner in kept.into_iter().chain(crossing(plane, corner.0, next.0)).take(MAX_CORNERS - len) {
+                (polygon[len], len) = (corner, len + 1);
+            }
+        }
+    }
+    let mut projected = [ScreenVertex::default(); MAX_CORNERS];
+    (0..len).for_each(|i| projected[i] = project(polygon[i], tile_corner));
+    (projected, len)
+}
+
+fn clip_line(mut ends: [Corner; 2], tile_corner: [i32; 2]) -> Option<[ScreenVertex; 2]> {
+    if ends.iter().any(|end| end.1.is_none_or(|vertex| vertex.closeness == 0.0)) {
+        for plane in 0..PLANES {
+            if let Some(outside) = ends.iter().position(|end| distance(plane, end.0) < 0.0 || end.0.is_nan()) {
+                ends[outside] = crossing(plane, ends[0].0, ends[1].0)?;
+            }
+        }
+    }
+    Some(ends.map(|end| project(end, tile_corner)))
+}
+
+/// The rectangle around a line. It runs half its width past each end, so that a polyline has no gaps at its joints.
+fn widen([start, end]: [ScreenVertex; 2], [scale, offset]: [f32; 2]) -> [ScreenVertex; 4] {
+    let direction = Vec2::new((end.x - start.x) as f32, (end.y - start.y) as f32).normalize_or(Vec2::X);
+    let along = (direction * (LINE_WIDTH_PIXELS * SUBPIXELS as f32 / 2.0)).as_ivec2();
+    [
+        (start, -along - along.perp()),
+        (end, along - along.perp()),
+        (end, along + along.perp()),
+        (start, along.perp() - along),
+    ]
+    .map(|(at, by)| ScreenVertex {
+        x: at.x + by.x,
+        y: at.y + by.y,
+        closeness: at.closeness * scale + offset,
+        ..at
+    })
+}
+
+impl Rasterizer {
+    /// Draws a cluster of lines, or of triangles of which some need clipping.
+    #[simd]
+    pub(super) fn draw_clipped<S: Simd>(
+        &mut self,
+        simd: S,
+        context: &Context,
+        cluster: &Cluster,
+        clip_space: &ClipSpace,
+        lines: Option<Overhang>,
+        target: &mut impl Target,
+    ) -> bool {
+        self.primitives.assemble_unclipped(simd, context, cluster, clip_space);
+        let listed = assemble::Primitives { ..self.primitives };
+        self.primitives.clear();
+
+        let (mut next_vertex, mut passed) = (MAX_VERTICES, false);
+        for (indices, number) in (0..listed.len).map(|index| listed.get(index)) {
+            if next_vertex + MAX_CORNERS > transform::CAPACITY || self.primitives.len + MAX_CORNERS > assemble::CAPACITY
+            {
+                passed |= self.draw_triangles(simd, context, target);
+                next_vertex = MAX_VERTICES;
+            }
+            let corner = |k: usize| (clip_space.get(indices[k]), Some(self.vertices.get(indices[k])));
+            if let Some(Overhang { approach, .. }) = lines {
+                if let Some(ends) = clip_line([corner(0), corner(1)], context.corner) {
+                    self.add_polygon(&widen(ends, approach), number, &mut next_vertex);
+                }
+            } else if indices.iter().all(|&index| self.vertices.get(index).closeness > 0.0) {
+                self.primitives.push(indices, number);
+            } else {
+                let (polygon, len) = clip_triangle([corner(0), corner(1), corner(2)], context.corner);
+                self.add_polygon(&polygon[..len], number, &mut next_vertex);
+            }
+        }
+        passed | self.draw_triangles(simd, context, target)
+    }
+
+    fn add_polygon(&mut self, polygon: &[ScreenVertex], number: i32, next_vertex: &mut usize) {
+        let first = *next_vertex as u8;
+        for (i, &vertex) in (0..).zip(polygon) {
+            self.vertices.set(first + i, vertex);
+            if i >= 2 {
+                self.primitives.push([first, first + i - 1, first + i], number);
+            }
+        }
+        *next_vertex += polygon.len();
+    }
+}

@@ -1,0 +1,58 @@
+//! Rasterizes points, as discs that face the eye and are a little wider than the gaps between them.
+
+use fearless_simd::i16x32;
+
+use super::super::pattern::SUBPIXELS;
+use super::transform::VECTORS;
+use super::visits::Boxes;
+use super::{Context, MAX_POINT_PIXELS, Rasterizer, Target};
+use crate::simd::*;
+
+/// A disc's radius over the cloud's spacing: half the diagonal of a square of points, which just closes the gaps.
+const RADIUS_PER_SPACING: f32 = std::f32::consts::FRAC_1_SQRT_2;
+
+impl Rasterizer {
+    /// Draws the first `count` vertices. `spacing` is in subpixels, where w is 1.
+    #[simd]
+    pub(super) fn draw_points<S: Simd>(
+        &mut self,
+        simd: S,
+        context: &Context,
+        count: usize,
+        spacing: f32,
+        target: &mut impl Target,
+    ) -> bool {
+        let [mut centres, mut radii] = [[Lanes::<i32>::default(); VECTORS]; 2];
+        self.visits.clear();
+        for vector in 0..count.div_ceil(LANES).min(VECTORS) {
+            let indices = lane_numbers(simd) + (vector * LANES) as i32;
+            let (x, y, closeness, inverse_w) = self.vertices.fetch(indices);
+            let radius =
+                (inverse_w * (spacing * RADIUS_PER_SPACING)).min_precise(MAX_POINT_PIXELS * SUBPIXELS as f32 / 2.0);
+            // The least disc reaches the corners of a pixel, so that a point always covers a sample.
+            let radius = radius.max(RADIUS_PER_SPACING * SUBPIXELS as f32 + 1.0).to_int::<I32<S>>();
+            let half_side = radius.simd_lt(SUBPIXELS * 3 / 4).select(I32::splat(simd, SUBPIXELS / 2), radius);
+            centres[vector].store(pair(x, y));
+            radii[vector].store(pair(radius, half_side));
+
+            let boxes = Boxes::new(context, [x - half_side, y - half_side], [x + half_side, y + half_side]);
+            let active = boxes.filled & indices.simd_lt(count as i32) & closeness.simd_gt(0.0);
+            self.visits.add(context.pattern, &boxes, active, indices, |_| Mask::splat(simd, true));
+        }
+
+        let in_block = pair(context.pattern.sample_offsets[0].load(simd), context.pattern.sample_offsets[1].load(simd));
+        let mut passed = Mask::splat(simd, false);
+        for (index, block, corner) in self.visits.iter(context.pattern) {
+            let (centre, sizes) = (flat(&centres)[index], flat(&radii)[index]);
+            let (radius, half_side) = (sizes & 0xffff, (sizes >> 16) as i16);
+            let offset = (in_block + corner).bitcast::<i16x32<S>>() - I32::splat(simd, centre).bitcast::<i16x32<S>>();
+            // Cutting the disc to a square makes the least point exactly one pixel.
+            let beyond_square: I32<S> = ((offset + half_side) | (half_side - 1 - offset)).bitcast();
+            let beyond_disc = radius * radius - dot_pairs(offset.bitcast(), offset.bitcast());
+            let inside = (beyond_square | (beyond_square << 16) | beyond_disc).simd_ge(0);
+            let closeness = F32::splat(simd, self.vertices.get(index as u8).closeness);
+            passed |= target.offer(block, inside, closeness, context.first_id + index as i32);
+        }
+        passed.any_true()
+    }
+}

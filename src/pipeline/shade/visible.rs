@@ -1,0 +1,95 @@
+//! Finds which primitives a list of fragments shows, has a record made for each, and links the fragments to them.
+
+use super::super::job::{Job, Rect};
+use super::super::raster::words;
+use super::super::visibility::{PRIMITIVE_BITS, Slot};
+use super::fragments::Fragments;
+use super::planes::{self, Packet};
+use super::records::Records;
+use crate::scene::MAX_PRIMITIVES;
+use crate::simd::*;
+
+/// Vectors of ids in a slot.
+const SLOT_VECTORS: usize = (1 << PRIMITIVE_BITS) / LANES;
+/// Primitives that wait for their records at most, with room for one more cluster.
+const BATCH: usize = 256;
+
+/// For each id, first a mark if some fragment shows it, and then its record's address.
+#[derive(Default)]
+pub struct Addresses(Vec<Lanes<i32>>);
+
+/// Visible primitives of one draw. Gathering them across clusters fills the vectors that make their records.
+struct Batch {
+    draw: usize,
+    words: [Lanes<i32>; BATCH / LANES],
+    first_vertices: [Lanes<i32>; BATCH / LANES],
+    clusters: [Lanes<i32>; BATCH / LANES],
+    len: usize,
+}
+
+impl Addresses {
+    /// Makes the records that `fragments` need, and replaces each fragment's id by its record's address.
+    #[simd]
+    pub fn link<S: Simd>(
+        &mut self,
+        simd: S,
+        job: &Job,
+        tile: &Rect,
+        slots: &[Slot],
+        fragments: &mut Fragments,
+        records: &mut Records,
+    ) {
+        self.0.clear();
+        self.0.resize(slots.len() * SLOT_VECTORS, Lanes::default());
+        let (uniform, mixed, table) = (fragments.uniform(), fragments.mixed(), flat_mut(&mut self.0));
+        fragments.ids[uniform.clone()].iter().for_each(|ids| table[ids.0[0] as usize] = 1);
+        fragments.ids[mixed.clone()].iter().for_each(|ids| ids.0.iter().for_each(|&id| table[id as usize] = 1));
+        table[0] = 0;
+
+        let mut batch = Batch {
+            draw: 0,
+            words: Default::default(),
+            first_vertices: Default::default(),
+            clusters: Default::default(),
+            len: 0,
+        };
+        for (slot, marks) in slots.iter().zip(self.0.chunks_exact_mut(SLOT_VECTORS)).skip(1) {
+            if slot.draw != batch.draw || batch.len + MAX_PRIMITIVES + LANES > BATCH {
+                batch.flush(simd, job, tile, records);
+                batch.draw = slot.draw;
+            }
+            let cluster = &job.part(&job.draws[slot.draw]).clusters[slot.cluster];
+            for (vector, marks) in
+                marks.iter_mut().enumerate().take(usize::from(cluster.primitive_count).div_ceil(LANES))
+            {
+                let visible = marks.load(simd).simd_ne(0);
+                let numbers = lane_numbers(simd).expand(visible) + batch.len as i32;
+                marks.store(records.future_addresses(numbers));
+                I32::splat(simd, cluster.first_vertex as i32)
+                    .store_slice(&mut flat_mut(&mut batch.first_vertices)[batch.len..][..LANES]);
+                I32::splat(simd, slot.cluster as i32)
+                    .store_slice(&mut flat_mut(&mut batch.clusters)[batch.len..][..LANES]);
+                batch.len =
+                    append(flat_mut(&mut batch.words), batch.len, words(simd, cluster, vector * LANES), visible);
+            }
+        }
+        batch.flush(simd, job, tile, records);
+
+        let table = flat(&self.0);
+        fragments.ids[uniform].iter_mut().for_each(|ids| ids.0[0] = table[ids.0[0] as usize]);
+        fragments.ids[mixed].iter_mut().for_each(|ids| ids.0.iter_mut().for_each(|id| *id = table[*id as usize]));
+    }
+}
+
+impl Batch {
+    #[simd]
+    fn flush<S: Simd>(&mut self, simd: S, job: &Job, tile: &Rect, records: &mut Records) {
+        for vector in 0..self.len.div_ceil(LANES) {
+            let (words, first) = (self.words[vector].load(simd), self.first_vertices[vector].load(simd));
+            let corners = each(|k| first + ((words >> (8 * k as u32)) & 0xff));
+            let packet = Packet { corners, clusters: self.clusters[vector].load(simd), numbers: words >> 24 };
+            planes::make_records(simd, job, tile, &job.draws[self.draw], &packet, records);
+        }
+        self.len = 0;
+    }
+}

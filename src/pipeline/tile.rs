@@ -1,0 +1,162 @@
+//! One task: clears, rasterizes, shades and resolves one tile, in buffers that never leave the cache.
+
+use bytemuck::zeroed_box;
+
+use super::bin::{self, Bins, Entry};
+use super::blend::{Layers, SampleColours};
+use super::canvas::Canvas;
+use super::colour::Backdrop;
+use super::cutout::CutOuts;
+use super::job::{Job, Rect};
+use super::pattern::{CELL, cell_at};
+use super::raster::{Candidate, Candidates, Rasterizer};
+use super::resolve::{TileImage, resolve};
+use super::shade::{Purpose, Shader};
+use super::visibility::{PRIMITIVE_BITS, Slot, Visibility};
+use crate::AlphaMode;
+use crate::scene::GROUP;
+use crate::simd::*;
+
+/// One thread's working memory, and the tile that it holds now.
+pub struct Tile {
+    /// Its pixels in the picture.
+    pub rect: Rect,
+    /// The cells that some cluster may touch. The others are background.
+    pub cells: Vec<u16>,
+    pub visibility: Visibility,
+    /// The clusters that the ids in `visibility` and `layers` name.
+    pub slots: Vec<Slot>,
+    pub layers: Layers,
+    pub shader: Shader,
+    pub samples: SampleColours,
+    pub image: Box<TileImage>,
+    entries: Vec<Entry>,
+    rasterizer: Box<Rasterizer>,
+    candidates: Vec<Candidate>,
+}
+
+impl Default for Tile {
+    fn default() -> Self {
+        Self {
+            rect: Rect::default(),
+            cells: Vec::new(),
+            visibility: Visibility::default(),
+            slots: Vec::new(),
+            layers: Layers::default(),
+            shader: Shader::default(),
+            samples: SampleColours::default(),
+            image: zeroed_box(),
+            entries: Vec::new(),
+            rasterizer: zeroed_box(),
+            candidates: Vec::new(),
+        }
+    }
+}
+
+impl Tile {
+    /// Whether nothing is drawn in it. Its buffers then mean nothing.
+    pub fn is_empty(&self) -> bool {
+        self.slots.len() < 2
+    }
+
+    /// Becomes the tile that has this number and these pixels, and finds what is visible at each of its samples.
+    pub fn rasterize(&mut self, job: &Job, bins: &[Bins], number: usize, rect: Rect) {
+        self.rect = rect;
+        self.slots.clear();
+        self.cells.clear();
+        bin::collect(bins, number, &mut self.entries);
+        let Some(touched) = self.entries.iter().map(Entry::rect).reduce(Rect::union) else { return };
+        let cells =
+            Rect { min: touched.min.map(|pixel| pixel / CELL), max: touched.max.map(|pixel| pixel.div_ceil(CELL)) };
+        for y in cells.min[1]..cells.max[1] {
+            self.cells.extend((cells.min[0]..cells.max[0]).map(|x| cell_at([x * CELL, y * CELL]) as u16));
+        }
+
+        self.slots.push(Slot::default());
+        self.visibility.clear(job.pattern);
+        self.layers.clear();
+        dispatch!(job.level.level, simd => self.draw_clusters(simd, job));
+    }
+
+    #[simd]
+    fn draw_clusters<S: Simd>(&mut self, simd: S, job: &Job) {
+        let Self { rect, visibility, rasterizer, candidates, .. } = self;
+        for entry in &self.entries {
+            if job.occlusion_culling && visibility.hides(simd, job.pattern, &entry.rect(), entry.nearest()) {
+                continue;
+            }
+            let draw = &job.draws[entry.draw as usize];
+            let (part, slot) = (
+                job.part(draw),
+                Slot { draw: entry.draw as usize, cluster: entry.cluster() - draw.first_group * GROUP },
+            );
+            let (cluster, first_id) = (&part.clusters[slot.cluster], (self.slots.len() as i32) << PRIMITIVE_BITS);
+
+            let mode = job.alpha_mode(part);
+            let mut visible = if mode == AlphaMode::Opaque {
+                rasterizer.draw(simd, job, rect, draw, cluster, first_id, visibility)
+            } else {
+                candidates.clear();
+                rasterizer.draw(
+                    simd,
+                    job,
+                    rect,
+                    draw,
+                    cluster,
+                    first_id,
+                    &mut Candidates { visibility, list: candidates },
+                )
+            };
+            match mode {
+                AlphaMode::Opaque => {}
+                AlphaMode::Cutout(cutoff) => {
+                    visible = CutOuts { candidates, slot, cutoff }.test(simd, job, rect, &mut self.shader, visibility);
+                }
+                AlphaMode::Blend => self.layers.insert(simd, job.pattern, candidates),
+            }
+            if visible {
+                self.slots.push(slot);
+            }
+        }
+    }
+
+    /// Fills its place on a canvas with what `draw` leaves in `image`, or with `background` if it is empty.
+    pub fn output<T: bytemuck::Pod>(&mut self, canvas: &Canvas<T>, background: T, draw: impl FnOnce(&mut Self)) {
+        if self.is_empty() {
+            return canvas.fill(&self.rect, background);
+        }
+        draw(self);
+        canvas.write(&self.rect, &self.image.0);
+    }
+
+    /// Shades the opaque surface.
+    pub fn shade(&mut self, job: &Job, purpose: Purpose) {
+        self.shader.fragments.find(job.level, job.pattern, &self.visibility, &self.cells);
+        self.shader.shade(job, &self.rect, &self.slots, purpose);
+    }
+
+    /// Leaves the tile's finished pixels in `image`.
+    pub fn paint(&mut self, job: &Job, backdrop: Backdrop) {
+        let level = job.level.level;
+        self.shade(job, Purpose::Colour);
+        self.image.fill(backdrop.pixel as i32);
+        dispatch!(level, simd => resolve(simd, job.pattern, &self.shader, backdrop, &mut self.image));
+
+        if let Some(front) = self.layers.used().first() {
+            self.samples.clear(job.pattern, &front.cells);
+            self.composite(job);
+            let (cells, all) = (&self.layers.used()[0].cells, 0..job.pattern.samples);
+            dispatch!(level, simd => self.samples.resolve(simd, job.pattern, cells, all, backdrop, &mut self.image));
+        }
+    }
+
+    /// Lays the opaque surface, which has been shaded, and then each blended layer over `samples`.
+    pub fn composite(&mut self, job: &Job) {
+        dispatch!(job.level.level, simd => self.samples.lay_over(simd, job.pattern, &self.shader, false));
+        for layer in self.layers.used().iter().rev() {
+            self.shader.fragments.find(job.level, job.pattern, &layer.visibility, &layer.cells);
+            self.shader.shade(job, &self.rect, &self.slots, Purpose::ColourAndAlpha);
+            dispatch!(job.level.level, simd => self.samples.lay_over(simd, job.pattern, &self.shader, true));
+        }
+    }
+}

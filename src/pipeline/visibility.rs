@@ -1,0 +1,101 @@
+//! A tile's depth buffer, and beside each depth the primitive that won it.
+//!
+//! The rasterizer writes nothing else. Colours are worked out afterward, and only for what is still visible.
+
+use bytemuck::Zeroable;
+
+use super::job::Rect;
+use super::pattern::{Pattern, by_sample, cell_corner};
+use crate::simd::*;
+
+/// An id is a cluster's slot in the tile, above this many bits of the primitive's number in the cluster.
+/// Slot 0 is never used, so the id 0 is the background.
+pub const PRIMITIVE_BITS: u32 = 7;
+
+/// A cluster that has won samples in a tile.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Slot {
+    pub draw: usize,
+    pub cluster: usize,
+}
+
+/// One vector of samples.
+#[derive(Debug, Clone, Copy, Zeroable)]
+pub struct Block {
+    /// Greater is nearer, and 0 is infinitely far.
+    pub closeness: Lanes<f32>,
+    pub ids: Lanes<i32>,
+}
+
+impl Block {
+    /// The z-buffer test: takes the samples of `inside` that are nearer than what is here, and says which.
+    #[inline(always)]
+    pub fn depth_test<S: Simd>(&mut self, inside: Mask<S>, closeness: F32<S>, id: I32<S>) -> Mask<S> {
+        let simd = id.simd;
+        let stored = self.closeness.load(simd);
+        let wins = inside & closeness.simd_gt(stored);
+        self.closeness.store(wins.select(closeness, stored));
+        self.ids.store(wins.select(id, self.ids.load(simd)));
+        wins
+    }
+}
+
+/// The blocks of one tile, laid out as its [`Pattern`] says.
+#[derive(Default)]
+pub struct Visibility {
+    pub blocks: Vec<Block>,
+}
+
+impl Visibility {
+    /// Gives it the size for a pattern, leaving whatever the blocks hold.
+    pub fn resize(&mut self, pattern: &Pattern) {
+        self.blocks.resize(pattern.block_places.len(), Block::zeroed());
+    }
+
+    /// Makes every sample the background, infinitely far away.
+    pub fn clear(&mut self, pattern: &Pattern) {
+        self.resize(pattern);
+        self.blocks.fill(Block::zeroed());
+    }
+
+    /// Whether every sample in `rect` already holds something strictly nearer than `nearest`.
+    #[inline(always)]
+    pub fn hides<S: Simd>(&self, simd: S, pattern: &Pattern, rect: &Rect, nearest: f32) -> bool {
+        let first = pattern.block_at(rect.min);
+        let count = |axis: usize| {
+            ((rect.max[axis] - 1) >> pattern.block_bits[axis]) - (rect.min[axis] >> pattern.block_bits[axis]) + 1
+        };
+        for row in 0..count(1) {
+            let mut farthest = F32::splat(simd, f32::INFINITY);
+            for block in &self.blocks[first + row * pattern.stride..][..count(0)] {
+                farthest = farthest.min(block.closeness.load(simd));
+            }
+            if farthest.simd_le(nearest).any_true() {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// The blocks of a cell.
+    #[inline(always)]
+    pub fn blocks_of(&self, pattern: &Pattern, cell: usize) -> impl Iterator<Item = &Block> {
+        let first = pattern.block_at(cell_corner(cell));
+        pattern.cell_block_steps[..pattern.samples].iter().map(move |step| &self.blocks[first + step])
+    }
+
+    /// The same, for a pattern of `N` samples.
+    #[inline(always)]
+    pub fn cell<const N: usize>(&self, pattern: &Pattern, cell: usize) -> [&Block; N] {
+        let first = pattern.block_at(cell_corner(cell));
+        each(|k| &self.blocks[first + pattern.cell_block_steps[k]])
+    }
+
+    /// The closeness of each sample of a cell, with a pixel in each lane.
+    #[inline(always)]
+    pub fn closeness_by_sample<const N: usize, S: Simd>(&self, simd: S, pattern: &Pattern, cell: usize) -> [F32<S>; N] {
+        let blocks = self.cell::<N>(pattern, cell);
+        let samples = by_sample::<N, S>(each(|k| blocks[k].closeness.load(simd).bitcast()));
+        each(|sample| samples[sample].bitcast())
+    }
+}

@@ -1,0 +1,100 @@
+//! Parts, and the places where they are drawn.
+
+use glam::{DAffine3, DVec3, Vec3};
+
+use super::{Kind, Lighting, Part};
+use crate::{Bounds, Instance};
+
+/// Things to draw: a model, its ground grid, or what a section adds to it.
+pub struct Geometry {
+    pub parts: Vec<Part>,
+    pub placements: Vec<Placement>,
+    /// Groups of clusters in all the placements together.
+    pub group_count: usize,
+    pub needs: Needs,
+}
+
+/// One instance of a part.
+pub struct Placement {
+    pub part: usize,
+    pub world_from_mesh: DAffine3,
+    /// Groups of clusters in all the placements before this one.
+    pub first_group: usize,
+}
+
+/// What shading some geometry takes beyond a normal and a flat colour, so that a frame pays only for what it uses.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Needs {
+    pub vertex_colours: bool,
+    pub colour_map: bool,
+    pub alpha_map: bool,
+    /// Emission, or a surface that is not lit.
+    pub own_light: bool,
+    pub emission_map: bool,
+    /// Points with neither normals nor colours, which are shaded from their depth.
+    pub bare_points: bool,
+}
+
+impl Needs {
+    fn of(part: &Part) -> Self {
+        let look = &part.look;
+        Self {
+            vertex_colours: !part.colours.is_empty(),
+            colour_map: look.colour_map.is_some(),
+            alpha_map: look.alpha_map.is_some(),
+            own_light: look.lighting != Lighting::Studio || look.emission != Vec3::ZERO,
+            emission_map: look.emission_map.is_some(),
+            bare_points: part.kind == Kind::Points && look.bare,
+        }
+    }
+
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            vertex_colours: self.vertex_colours | other.vertex_colours,
+            colour_map: self.colour_map | other.colour_map,
+            alpha_map: self.alpha_map | other.alpha_map,
+            own_light: self.own_light | other.own_light,
+            emission_map: self.emission_map | other.emission_map,
+            bare_points: self.bare_points | other.bare_points,
+        }
+    }
+}
+
+impl Geometry {
+    /// Places the parts that `instances` name. Instances of an empty part are left out.
+    pub fn new(parts: Vec<Part>, instances: &[Instance]) -> Self {
+        let (mut placements, mut group_count, mut needs) = (Vec::new(), 0, Needs::default());
+        for &Instance { mesh, world_from_mesh } in instances.iter().filter(|i| !parts[i.mesh].clusters.is_empty()) {
+            placements.push(Placement { part: mesh, world_from_mesh, first_group: group_count });
+            group_count += parts[mesh].groups.len();
+            needs = needs.union(Needs::of(&parts[mesh]));
+        }
+        Self { parts, placements, group_count, needs }
+    }
+
+    /// The smallest box around every vertex, in world coordinates.
+    pub fn bounds(&self) -> Bounds {
+        let min = DVec3::from(DVec3::AXES.map(|axis| 0.0 - self.reach(-axis)));
+        Bounds { min, max: DVec3::from(DVec3::AXES.map(|axis| self.reach(axis))) }
+    }
+
+    /// The greatest dot product of `direction` with any vertex, in world coordinates.
+    pub fn reach(&self, direction: DVec3) -> f64 {
+        let mut reach = f64::NEG_INFINITY;
+        for placement in &self.placements {
+            let part = &self.parts[placement.part];
+            let in_mesh = placement.world_from_mesh.matrix3.transpose() * direction;
+            let offset = placement.world_from_mesh.translation.dot(direction);
+            let along = |position: Vec3| position.as_dvec3().dot(in_mesh) + offset;
+            let forward = in_mesh.cmpgt(DVec3::ZERO);
+            for (cluster, [min, max]) in part.boxed_clusters() {
+                if along(Vec3::select(forward, max, min)) > reach {
+                    let vertices = part.vertices[cluster.vertex_range()].iter();
+                    reach = vertices.map(|vertex| along(vertex.position)).fold(reach, f64::max);
+                }
+            }
+        }
+        reach
+    }
+}
