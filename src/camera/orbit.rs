@@ -1,6 +1,7 @@
 //! A camera described by angles around a target, and the distance from which a model fills the frame.
 
 use glam::DVec3;
+use rayon::prelude::*;
 
 use crate::{Axis, Camera, Projection, Scene, Settings};
 
@@ -121,7 +122,8 @@ impl Orbit {
     #[must_use]
     pub fn fit(self, scene: &Scene, aspect: f64, framing: Framing) -> Self {
         let steps = if framing == Framing::Turning { TURNING_STEPS } else { 1 };
-        let distance = self.turntable(steps).map(|view| view.fitting_distance(scene, aspect)).fold(0.0, f64::max);
+        let views: Vec<Self> = self.turntable(steps).collect();
+        let distance = views.par_iter().map(|view| view.fitting_distance(scene, aspect)).reduce(|| 0.0, f64::max);
         Self { distance, ..self }
     }
 
@@ -157,10 +159,7 @@ impl Orbit {
     /// A point at (x, y, z) from the target in view axes is inside a side of slope s when ±x ≤ s (distance − z), or
     /// ±x ≤ s distance without perspective. So each side asks for a distance of at least the greatest z ± x / s.
     fn fitting_distance(&self, scene: &Scene, aspect: f64) -> f64 {
-        let reach = |direction: DVec3| {
-            let corners = scene.bounds().corners().map(|corner| direction.dot(corner));
-            corners.into_iter().fold(f64::MIN, f64::max) - direction.dot(self.target)
-        };
+        let reach = |direction: DVec3| scene.reach(direction) - direction.dot(self.target);
         let [right, up, backward] = self.view_axes();
         let slope = FILL * self.camera().half_height_slope();
         let clearance = CLEARANCE * scene.bounds().radius();

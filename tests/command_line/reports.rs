@@ -43,7 +43,7 @@ fn bench_draws_every_camera_and_saves_the_last_frame() {
     let report = shell.succeed("bench a.obj --cameras c.json --size 64 --threads 3 --json -o a.png");
     let report: Value = serde_json::from_slice(&report).unwrap();
     assert_eq!((&report["frames"], &report["threads"]), (&json!(2), &json!(3)));
-    assert_eq!(report["simd"], softview::Simd::detect().unwrap().name());
+    assert_eq!(report["simd"], softview::SimdLevel::detect().unwrap().name());
     let [mean, median, max] = ["mean_ms", "median_ms", "max_ms"].map(|key| report[key].as_f64().unwrap());
     assert!(0.0 < mean && mean <= max && (mean - median).abs() < 1e-9);
     assert_eq!(shell.read("a.png"), shell.succeed("render a.obj --eye 5,6,7 --size 64 -o -"));

@@ -138,8 +138,14 @@ impl<'a> Job<'a> {
         Ok(workspace.renderer.render_into(&self.scene, &self.cameras[index], &self.settings, &mut workspace.frame)?)
     }
 
-    fn draw_surface(&self, index: usize, _with_normals: bool, workspace: &mut Workspace) -> Result<()> {
-        workspace.surface = workspace.renderer.surface(&self.scene, &self.cameras[index], &self.settings)?;
+    fn draw_surface(&self, index: usize, with_normals: bool, workspace: &mut Workspace) -> Result<()> {
+        let (Self { scene, settings, .. }, Workspace { renderer, surface, .. }) = (self, workspace);
+        if with_normals {
+            *surface = renderer.surface(scene, &self.cameras[index], settings)?;
+        } else {
+            (surface.width, surface.height) = (settings.width, settings.height);
+            renderer.depth_into(scene, &self.cameras[index], settings, &mut surface.depth)?;
+        }
         Ok(())
     }
 
