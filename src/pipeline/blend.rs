@@ -123,7 +123,7 @@ impl SampleColours {
                 // The shader weighted each colour by its share of the pixel, which is undone here.
                 let scale = alpha * pattern.samples as f32 / places.sample_count();
                 let over: [F32<S>; 4] =
-                    each(|i| if i < 3 { deal(simd, &colours.rgb[i], group) * scale } else { alpha });
+                    each!(|i| if i < 3 { deal(simd, &colours.rgb[i], group) * scale } else { alpha });
                 for (sample, channels) in samples.iter_mut().enumerate() {
                     for (channel, over) in channels.iter_mut().zip(over) {
                         let under = channel.load(simd);
@@ -148,7 +148,7 @@ impl SampleColours {
         for cell in cells.iter().map(|&cell| usize::from(cell)) {
             let mut mean = [F32::splat(simd, 0.0); 4];
             for channels in &self.0[cell * pattern.samples..][samples.clone()] {
-                mean = each(|i| channels[i].load(simd).mul_add(1.0 / samples.len() as f32, mean[i]));
+                mean = each!(|i| channels[i].load(simd).mul_add(1.0 / samples.len() as f32, mean[i]));
             }
             let colour: Rgb<S> = [mean[0], mean[1], mean[2]];
             image.store_cell(pattern, cell, backdrop.finish(colour, mean[3]));

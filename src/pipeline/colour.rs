@@ -57,10 +57,10 @@ impl Backdrop {
     #[inline(always)]
     pub fn finish<S: Simd>(&self, colour: Rgb<S>, alpha: F32<S>) -> I32<S> {
         let (colour, alpha_bits): (Rgb<S>, _) = match self.light {
-            Some(light) => (each(|i| (1.0 - alpha).mul_add(light[i], colour[i])), I32::splat(alpha.simd, 0xff << 24)),
+            Some(light) => (each!(|i| (1.0 - alpha).mul_add(light[i], colour[i])), I32::splat(alpha.simd, 0xff << 24)),
             None => {
                 let inverse = 1.0 / alpha.max(1e-10);
-                (each(|i| saturate(colour[i] * inverse)), alpha.mul_add(255.0, 0.5).to_int::<I32<S>>() << 24)
+                (each!(|i| saturate(colour[i] * inverse)), alpha.mul_add(255.0, 0.5).to_int::<I32<S>>() << 24)
             }
         };
         alpha_bits | (encode(colour[0]) << 16) | (encode(colour[1]) << 8) | encode(colour[2])
@@ -71,7 +71,7 @@ impl Backdrop {
 #[inline(always)]
 pub fn premultiplied<S: Simd>(pixels: I32<S>) -> (Rgb<S>, F32<S>) {
     let alpha = byte(pixels, 24) * (1.0 / 255.0);
-    (each(|i| decode(byte(pixels, 16 - 8 * i as u32)) * alpha), alpha)
+    (each!(|i| decode(byte(pixels, 16 - 8 * i as u32)) * alpha), alpha)
 }
 
 #[cfg(test)]

@@ -39,24 +39,24 @@ pub fn cull<S: Simd>(
     transform: &Transform,
     overhang: Overhang,
 ) -> Footprints {
-    let low: [F32<S>; 3] = each(|axis| F32::load_array(simd, group.min[axis]) - transform.anchor[axis]);
-    let high: [F32<S>; 3] = each(|axis| F32::load_array(simd, group.max[axis]) - transform.anchor[axis]);
-    let centre: [F32<S>; 3] = each(|axis| (low[axis] + high[axis]) * 0.5);
+    let low: [F32<S>; 3] = each!(|axis| F32::load_array(simd, group.min[axis]) - transform.anchor[axis]);
+    let high: [F32<S>; 3] = each!(|axis| F32::load_array(simd, group.max[axis]) - transform.anchor[axis]);
+    let centre: [F32<S>; 3] = each!(|axis| (low[axis] + high[axis]) * 0.5);
     let extent: [F32<S>; 3] =
-        each(|axis| (high[axis] - low[axis]) * 0.5 + (low[axis].abs() + high[axis].abs()) * ROUNDING);
+        each!(|axis| (high[axis] - low[axis]) * 0.5 + (low[axis].abs() + high[axis].abs()) * ROUNDING);
 
     let rows = transform.clip_from_mesh;
-    let [x, y, w, z] = each(|i| centre[0] * rows[i].x + centre[1] * rows[i].y + centre[2] * rows[i].z + rows[i].w);
-    let [w_extent, z_extent] = each(|i| {
+    let [x, y, w, z] = each!(|i| centre[0] * rows[i].x + centre[1] * rows[i].y + centre[2] * rows[i].z + rows[i].w);
+    let [w_extent, z_extent] = each!(|i| {
         let row = rows[2 + i].abs();
         extent[0] * row.x + extent[1] * row.y + extent[2] * row.z
     });
     let least_w = w - w_extent;
 
     // A point d from the centre lands (row − middle × w's row)·d / w from where the centre does.
-    let [(mut left, mut right), (mut top, mut bottom)] = each(|i| {
+    let [(mut left, mut right), (mut top, mut bottom)] = each!(|i| {
         let middle = [x, y][i] / w;
-        let reach: [F32<S>; 3] = each(|axis| (rows[i][axis] - middle * rows[2][axis]).abs() * extent[axis]);
+        let reach: [F32<S>; 3] = each!(|axis| (rows[i][axis] - middle * rows[2][axis]).abs() * extent[axis]);
         let half = (reach[0] + reach[1] + reach[2]) / least_w;
         (middle - half, middle + half)
     });
@@ -72,7 +72,7 @@ pub fn cull<S: Simd>(
     // Only pixels that have a sample within the bounds count, so a tiny cluster between samples has none.
     let margin = SNAP_MARGIN + overhang.subpixels;
     let (inset, corner) = (job.pattern.inset() as f32, job.view.subpixel([0, 0]));
-    let [(min_x, max_x), (min_y, max_y)] = each(|axis| {
+    let [(min_x, max_x), (min_y, max_y)] = each!(|axis| {
         let (start, end, origin) = ([left, top][axis], [right, bottom][axis], corner[axis] as f32);
         let first = ((start + (inset - margin - origin)) * (1.0 / SUBPIXELS as f32)).floor();
         let after = ((end - (inset - margin + origin)) * (1.0 / SUBPIXELS as f32)).floor() + 1.0;
@@ -82,7 +82,7 @@ pub fn cull<S: Simd>(
 
     let (nearest, eye) = ((z + z_extent) / least_w.max_precise(NEAR), transform.eye);
     let toward_eye: [F32<S>; 3] =
-        each(|axis| F32::load_array(simd, group.facing[axis]) * (eye[axis] - centre[axis] * eye.w));
+        each!(|axis| F32::load_array(simd, group.facing[axis]) * (eye[axis] - centre[axis] * eye.w));
     Footprints {
         visible: (in_front & min_x.simd_lt(max_x) & min_y.simd_lt(max_y)).to_bitmask(),
         min: [min_x.to_array(), min_y.to_array()],

@@ -124,8 +124,8 @@ impl Rect {
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self {
-            min: each(|axis| self.min[axis].min(other.min[axis])),
-            max: each(|axis| self.max[axis].max(other.max[axis])),
+            min: each!(|axis| self.min[axis].min(other.min[axis])),
+            max: each!(|axis| self.max[axis].max(other.max[axis])),
         }
     }
 

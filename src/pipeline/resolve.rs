@@ -47,9 +47,9 @@ pub fn deal<S: Simd>(simd: S, values: &[Lanes<f32>], (pixels, start): (u16, usiz
 pub fn resolve<S: Simd>(simd: S, pattern: &Pattern, shader: &Shader, backdrop: Backdrop, image: &mut TileImage) {
     let rgb = &shader.colours.rgb;
     for cell in shader.fragments.cells() {
-        let mut colour: Rgb<S> = each(|i| rgb[i][cell.vector].load(simd));
+        let mut colour: Rgb<S> = each!(|i| rgb[i][cell.vector].load(simd));
         for others in other_fragments(pattern, cell) {
-            colour = each(|i| colour[i] + deal(simd, &rgb[i], others));
+            colour = each!(|i| colour[i] + deal(simd, &rgb[i], others));
         }
         image.store_cell(pattern, cell.number, backdrop.finish(colour, cell.coverage.load(simd)));
     }

@@ -141,7 +141,7 @@ impl Transform {
     #[inline(always)]
     pub fn to_clip<S: Simd>(&self, [x, y, z]: [F32<S>; 3]) -> [F32<S>; 4] {
         let (x, y, z) = (x - self.anchor.x, y - self.anchor.y, z - self.anchor.z);
-        each(|i| {
+        each!(|i| {
             let row = self.clip_from_mesh[i].to_array();
             (x * row[0] + y * row[1]) + (z * row[2] + row[3])
         })

@@ -88,14 +88,14 @@ impl Visibility {
     #[inline(always)]
     pub fn cell<const N: usize>(&self, pattern: &Pattern, cell: usize) -> [&Block; N] {
         let first = pattern.block_at(cell_corner(cell));
-        each(|k| &self.blocks[first + pattern.cell_block_steps[k]])
+        each!(|k| &self.blocks[first + pattern.cell_block_steps[k]])
     }
 
     /// The closeness of each sample of a cell, with a pixel in each lane.
     #[inline(always)]
     pub fn closeness_by_sample<const N: usize, S: Simd>(&self, simd: S, pattern: &Pattern, cell: usize) -> [F32<S>; N] {
         let blocks = self.cell::<N>(pattern, cell);
-        let samples = by_sample::<N, S>(each(|k| blocks[k].closeness.load(simd).bitcast()));
-        each(|sample| samples[sample].bitcast())
+        let samples = by_sample::<N, S>(each!(|k| blocks[k].closeness.load(simd).bitcast()));
+        each!(|sample| samples[sample].bitcast())
     }
 }

@@ -73,15 +73,38 @@ where
     bytemuck::cast_slice_mut(vectors)
 }
 
-/// `std::array::from_fn`, but certain to be inlined. A kernel's instructions are only available in its own body.
+/// `std::array::from_fn` for kernels: `each!(|i| …)` is inlined, and unrolled for up to four elements.
+///
+/// A level's instructions are only available in a kernel's own body. An ordinary closure that the compiler chose
+/// not to inline would make a function call of every vector operation in it.
+macro_rules! each {
+    ($element:expr) => {
+        $crate::simd::unrolled(
+            #[inline(always)]
+            $element,
+        )
+    };
+}
+pub(crate) use each;
+
 #[inline(always)]
-pub fn each<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
-    let mut array = [std::mem::MaybeUninit::uninit(); N];
-    for (index, place) in array.iter_mut().enumerate() {
-        place.write(element(index));
+pub fn unrolled<T: Copy, const N: usize>(mut element: impl FnMut(usize) -> T) -> [T; N] {
+    let mut array = [element(0); N];
+    if const { N > 1 } {
+        array[1 % N] = element(1);
     }
-    // SAFETY: the loop has written every element, and `MaybeUninit<T>` has the layout of `T`.
-    unsafe { array.as_ptr().cast::<[T; N]>().read() }
+    if const { N > 2 } {
+        array[2 % N] = element(2);
+    }
+    if const { N > 3 } {
+        array[3 % N] = element(3);
+    }
+    if const { N > 4 } {
+        for (index, place) in array.iter_mut().enumerate().skip(4) {
+            *place = element(index);
+        }
+    }
+    array
 }
 
 /// Each lane's own number.

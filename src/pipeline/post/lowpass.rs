@@ -37,7 +37,7 @@ fn filter_band<S: Simd>(simd: S, source: &[i32], blurred: &mut [i32], top: usize
             let ([r, g, b], alpha) = premultiplied(strip(y));
             let below = [r, g, b, alpha];
             if y >= 2 {
-                let [r, g, b, alpha] = each(|i| {
+                let [r, g, b, alpha] = each!(|i| {
                     let column = middle[i].mul_add(2.0, above[i] + below[i]);
                     column.slide::<1>(column).mul_add(2.0, column + column.slide::<2>(column)) * (1.0 / 16.0)
                 });

@@ -87,6 +87,6 @@ fn shade_row<S: Simd>(simd: S, job: &Job, image: &[i32], pixels: &mut [i32], y: 
         let light = 1.0 / slopes.mul_add(STRENGTH / REACHES.len() as f32, 1.0);
         let before = load(simd, pixels, x);
         let (colour, alpha) = premultiplied(before);
-        store(pixels, x as usize, bare.select(nothing_behind.finish(each(|i| colour[i] * light), alpha), before));
+        store(pixels, x as usize, bare.select(nothing_behind.finish(each!(|i| colour[i] * light), alpha), before));
     }
 }

@@ -29,7 +29,7 @@ pub struct Primitives {
 /// Primitives `first` to `first + 15` of a cluster, as the words of [`Primitives`].
 #[inline(always)]
 pub fn words<S: Simd>(simd: S, cluster: &Cluster, first: usize) -> I32<S> {
-    let [a, b, c] = each(|k| widen_bytes(simd, &cluster.corners[k][first..]));
+    let [a, b, c] = each!(|k| widen_bytes(simd, &cluster.corners[k][first..]));
     a | (b << 8) | (c << 16) | ((lane_numbers(simd) + first as i32) << 24)
 }
 
@@ -61,18 +61,18 @@ impl Primitives {
         extent: &Extent,
     ) {
         let (pitch_bits, inset) = (context.pattern.pitch_bits, context.pattern.inset());
-        let tables = each(|axis| {
+        let tables = each!(|axis| {
             // The number of the first line of samples at or after a vertex. A triangle's last side is not its own,
             // by the top-left rule, so it covers only lines from its least number up to before its greatest.
             let lines = (context.size[axis] as i32 * SUBPIXELS) >> pitch_bits;
             let [first, last] =
                 [extent.min[axis], extent.max[axis]].map(|at| ((at + inset - 1) >> pitch_bits).clamp(0, lines));
             let numbers: [I32<S>; VECTORS] =
-                each(|vector| (vertices.coordinates[axis][vector].load(simd) + (inset - 1)) >> pitch_bits);
+                each!(|vector| (vertices.coordinates[axis][vector].load(simd) + (inset - 1)) >> pitch_bits);
             byte_table(if last - first < 256 {
-                each(|vector| numbers[vector].max(first).min(last) - first)
+                each!(|vector| numbers[vector].max(first).min(last) - first)
             } else {
-                each(|vector| sides(vector, numbers[vector].simd_le(0), numbers[vector].simd_ge(lines)))
+                each!(|vector| sides(vector, numbers[vector].simd_le(0), numbers[vector].simd_ge(lines)))
             })
         });
         self.list(simd, cluster, tables);
@@ -87,11 +87,11 @@ impl Primitives {
         cluster: &Cluster,
         clip_space: &ClipSpace,
     ) {
-        let tables = each(|axis| {
+        let tables = each!(|axis| {
             // A pixel to spare covers snapping and the width of lines.
             let start = context.corner[axis] - 2 * SUBPIXELS;
             let end = context.corner[axis] + (context.size[axis] as i32 + 2) * SUBPIXELS;
-            byte_table(each(|vector| {
+            byte_table(each!(|vector| {
                 let (at, w) = (clip_space.0[axis][vector].load(simd), clip_space.0[2][vector].load(simd));
                 sides(vector, at.simd_lt(w * start as f32), at.simd_gt(w * end as f32))
             }))
@@ -104,9 +104,9 @@ impl Primitives {
         self.len = 0;
         // The places after a cluster's last primitive name one vertex three times, so they drop out too.
         for first in (0..usize::from(cluster.primitive_count).min(MAX_PRIMITIVES)).step_by(32) {
-            let corners: [u8x32<S>; 3] = each(|k| u8x32::from_slice(simd, &cluster.corners[k][first..first + 32]));
-            let [empty_x, empty_y] = each(|axis| {
-                let [a, b, c] = each(|k| tables[axis][0].concat_swizzle_dyn(tables[axis][1], corners[k]));
+            let corners: [u8x32<S>; 3] = each!(|k| u8x32::from_slice(simd, &cluster.corners[k][first..first + 32]));
+            let [empty_x, empty_y] = each!(|axis| {
+                let [a, b, c] = each!(|k| tables[axis][0].concat_swizzle_dyn(tables[axis][1], corners[k]));
                 a.simd_eq(b) & a.simd_eq(c)
             });
             let kept = !(empty_x | empty_y).to_bitmask();
@@ -131,7 +131,7 @@ fn sides<S: Simd>(vector: usize, before: Mask<S>, after: Mask<S>) -> I32<S> {
 fn byte_table<S: Simd>(values: [I32<S>; VECTORS]) -> [u8x32<S>; 2] {
     let order =
         u8x32::block_splat(u8x16::load_array(values[0].simd, [0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15]));
-    each(|half| {
+    each!(|half| {
         let halves = values[2 * half].bitcast::<u32x16<S>>().relaxed_narrow(values[2 * half + 1].bitcast());
         let (low, high) = halves.split();
         low.relaxed_narrow(high).swizzle_dyn_within_blocks(order)

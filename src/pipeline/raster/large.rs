@@ -104,12 +104,13 @@ pub fn rasterize<S: Simd>(
     if area < 0 {
         corners.swap(1, 2);
     }
-    let edges: [Edge; 3] = each(|i| Edge::new(corners[i], corners[(i + 1) % 3]));
+    let edges: [Edge; 3] = each!(|i| Edge::new(corners[i], corners[(i + 1) % 3]));
     if edges.iter().any(|edge| edge.at(rect.min) + edge.range(rect.size(), pattern.inset())[1] < 0) {
         return false;
     }
     let depth = DepthPlane::new(corners, area.abs(), back);
-    let nearest_in_rect = depth.at(each(|axis| if depth.slopes[axis] > 0.0 { rect.max[axis] } else { rect.min[axis] }));
+    let nearest_in_rect =
+        depth.at(each!(|axis| if depth.slopes[axis] > 0.0 { rect.max[axis] } else { rect.min[axis] }));
     let nearest = nearest_in_rect.max(depth.range[0]).min(depth.range[1]) * DEPTH_MARGIN;
     if context.occlusion_culling && target.visibility().hides(simd, pattern, &rect, nearest) {
         return false;
@@ -119,15 +120,15 @@ pub fn rasterize<S: Simd>(
     let slopes = [depth.slopes[0] as f32, depth.slopes[1] as f32];
     let pixel = [(lane_numbers(simd) & 3) * CELL as i32, (lane_numbers(simd) >> 2) * CELL as i32];
     let [x, y] = [pixel[0].to_float::<F32<S>>(), pixel[1].to_float::<F32<S>>()];
-    let wrapped: [I32<S>; 3] = each(|i| (pixel[0] * edges[i].a + pixel[1] * edges[i].b) * STEPS_PER_PIXEL);
-    let rounded: [F32<S>; 3] = each(|i| (x * edges[i].a as f32 + y * edges[i].b as f32) * STEPS_PER_PIXEL as f32);
-    let ranges: [[i64; 2]; 3] = each(|i| edges[i].range([CELL; 2], pattern.inset()));
+    let wrapped: [I32<S>; 3] = each!(|i| (pixel[0] * edges[i].a + pixel[1] * edges[i].b) * STEPS_PER_PIXEL);
+    let rounded: [F32<S>; 3] = each!(|i| (x * edges[i].a as f32 + y * edges[i].b as f32) * STEPS_PER_PIXEL as f32);
+    let ranges: [[i64; 2]; 3] = each!(|i| edges[i].range([CELL; 2], pattern.inset()));
     let blocks = (pixel[1] >> pattern.block_bits[1]) * pattern.stride as i32 + (pixel[0] >> pattern.block_bits[0]);
 
     let (mut window, mut crossed, mut covered) = (0, 0, 0);
     for top in (rect.min[1] / CELL * CELL..rect.max[1]).step_by(WINDOW) {
         for left in (rect.min[0] / CELL * CELL..rect.max[0]).step_by(WINDOW) {
-            let values: [I32<S>; 3] = each(|i| {
+            let values: [I32<S>; 3] = each!(|i| {
                 // The float tells whether the value fits. If it does, the sum that wrapped around is exact.
                 let at = edges[i].at([left, top]);
                 let estimate = rounded[i] + at as f32;
@@ -136,8 +137,8 @@ pub fn rasterize<S: Simd>(
                     .simd_lt(CLAMP)
                     .select(wrapped[i] + at as i32, F32::splat(simd, CLAMP).copysign(estimate).to_int())
             });
-            let [everywhere, somewhere] = each(|end| {
-                let [a, b, c] = each(|i| values[i] + ranges[i][end] as i32);
+            let [everywhere, somewhere] = each!(|end| {
+                let [a, b, c] = each!(|i| values[i] + ranges[i][end] as i32);
                 (a | b | c).simd_ge(0)
                     & pixel[0].simd_lt((rect.max[0] - left) as i32)
                     & pixel[1].simd_lt((rect.max[1] - top) as i32)
@@ -157,7 +158,7 @@ pub fn rasterize<S: Simd>(
     // Fine: the samples of those cells. First, what each sample adds to the values at its cell's corner.
     let samples = pattern.samples.min(MAX_SAMPLES);
     for k in 0..samples {
-        let [x, y] = each(|axis| {
+        let [x, y] = each!(|axis| {
             (pattern.sample_offsets[axis].load(simd) + pattern.cell_blocks[k][axis] as i32 * SUBPIXELS) >> DROPPED_BITS
         });
         for (steps, edge) in cells.edge_steps[k].iter_mut().zip(edges) {
@@ -170,7 +171,7 @@ pub fn rasterize<S: Simd>(
     for &word in &cells.crossed[..crossed] {
         let (cell, block) = (word as usize % CELLS, word as usize >> 16);
         for k in 0..samples {
-            let [a, b, c] = each(|i| cells.edge_steps[k][i].load(simd) + flat(&cells.edges[i])[cell]);
+            let [a, b, c] = each!(|i| cells.edge_steps[k][i].load(simd) + flat(&cells.edges[i])[cell]);
             let closeness = cells.closeness_steps[k].load(simd) + flat(&cells.closeness)[cell];
             let closeness = closeness.max(depth.range[0]).min(depth.range[1]);
             passed |= target.offer(block + pattern.cell_block_steps[k], (a | b | c).simd_ge(0), closeness, id);

@@ -58,7 +58,7 @@ impl SmallTriangles {
         let pattern = context.pattern;
         // The first sample of a block, and the way from there to its last.
         let inset = I32::splat(simd, pattern.inset());
-        let [span_x, span_y] = each(|axis| (SUBPIXELS << pattern.block_bits[axis]) - inset - inset);
+        let [span_x, span_y] = each!(|axis| (SUBPIXELS << pattern.block_bits[axis]) - inset - inset);
         let (first_sample, span) = (pair(inset, inset), pair(span_x, span_y));
 
         let mut large = 0;
@@ -81,19 +81,19 @@ impl SmallTriangles {
             let (area, sign) = (signed_area.abs(), signed_area >> 31);
             let back = signed_area.simd_gt(0) ^ Mask::splat(simd, context.mirrored);
             let active = present & small & area.simd_gt(0) & (!back | Mask::splat(simd, context.double_sided));
-            let [a1, b1, a2, b2] = each(|i| ([y2 - y0, x0 - x2, y0 - y1, x1 - x0][i] ^ sign) - sign);
+            let [a1, b1, a2, b2] = each!(|i| ([y2 - y0, x0 - x2, y0 - y1, x1 - x0][i] ^ sign) - sign);
             let (a, b) = ([a1, a2, -(a1 + a2)], [b1, b2, -(b1 + b2)]);
 
             // The top-left rule: an edge keeps its samples if the inside is to its right, or if it is level and the
             // inside is below. Both are true just when a × 2¹⁶ + b is positive.
-            let bias: [I32<S>; 3] = each(|i| ((a[i] << 16) + b[i] - 1) >> 31);
-            let slopes: [I32<S>; 3] = each(|i| pair(a[i], b[i]));
-            let offsets: [I32<S>; 2] = each(|i| bias[i] - a[i] * x0 - b[i] * y0);
+            let bias: [I32<S>; 3] = each!(|i| ((a[i] << 16) + b[i] - 1) >> 31);
+            let slopes: [I32<S>; 3] = each!(|i| pair(a[i], b[i]));
+            let offsets: [I32<S>; 2] = each!(|i| bias[i] - a[i] * x0 - b[i] * y0);
             let total = area + bias[0] + bias[1] + bias[2];
 
             let inverse_area = 1.0 / area.to_float::<F32<S>>();
             let steps = [(z1 - z0) * inverse_area, (z2 - z0) * inverse_area];
-            let [across, down] = each(|i| {
+            let [across, down] = each!(|i| {
                 let slopes = [a, b][i];
                 (slopes[0].to_float::<F32<S>>() * steps[0] + slopes[1].to_float::<F32<S>>() * steps[1]).abs()
             });
@@ -111,7 +111,7 @@ impl SmallTriangles {
             self.ids[packet].store((words >> 24) + context.first_id);
 
             // A block is worth a visit if each edge function reaches 0 at the corner where it is greatest.
-            let rise: [I32<S>; 3] = each(|i| {
+            let rise: [I32<S>; 3] = each!(|i| {
                 dot_pairs(slopes[i], first_sample) + dot_pairs(slopes[i].bitcast::<i16x32<S>>().max(0).bitcast(), span)
             });
             let best = [offsets[0] + rise[0], offsets[1] + rise[1], total - offsets[0] - offsets[1] + rise[2]];

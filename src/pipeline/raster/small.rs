@@ -19,7 +19,7 @@ pub fn rasterize<S: Simd>(
     let mut passed = Mask::splat(simd, false);
     for (index, block, corner) in visits.iter(pattern) {
         let samples = in_block + corner;
-        let [first, second] = each(|i| {
+        let [first, second] = each!(|i| {
             dot_pairs(samples, I32::splat(simd, flat(&triangles.slopes[i])[index])) + flat(&triangles.offsets[i])[index]
         });
         let third = flat(&triangles.total)[index] - first - second;

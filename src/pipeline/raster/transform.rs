@@ -55,7 +55,7 @@ impl ScreenVertices {
             let inside = w.simd_ge(NEAR) & x.abs().simd_le(w * GUARD_BAND) & y.abs().simd_le(w * GUARD_BAND);
             let inverse_w = 1.0 / w;
             let closeness = inside.select(z * inverse_w, F32::splat(simd, 0.0));
-            let snapped: [I32<S>; 2] = each(|axis| snap([x, y][axis] * inverse_w) - corner[axis]);
+            let snapped: [I32<S>; 2] = each!(|axis| snap([x, y][axis] * inverse_w) - corner[axis]);
 
             let rows = transpose([snapped[0].bitcast(), snapped[1].bitcast(), closeness, inverse_w]);
             for (place, rows) in self.rows[4 * vector..].iter_mut().zip(rows) {
@@ -70,7 +70,7 @@ impl ScreenVertices {
         if !all_inside.all_true() {
             return None;
         }
-        let (min, max) = (each(|axis| min[axis].reduce_min()), each(|axis| max[axis].reduce_max()));
+        let (min, max) = (each!(|axis| min[axis].reduce_min()), each!(|axis| max[axis].reduce_max()));
         Some(Extent { min, max, nearest: nearest.reduce_max() })
     }
 
@@ -96,7 +96,7 @@ impl ScreenVertices {
 #[inline(always)]
 fn positions<S: Simd>(simd: S, vertices: &[Vertex; LANES]) -> [F32<S>; 3] {
     let numbers: &[[f32; LANES]; 4] = bytemuck::cast_ref(vertices);
-    let [x, y, z, _] = transpose(each(|i| F32::load_array_ref(simd, &numbers[i])));
+    let [x, y, z, _] = transpose(each!(|i| F32::load_array_ref(simd, &numbers[i])));
     [x, y, z]
 }
 
@@ -115,7 +115,7 @@ impl ClipSpace {
     #[inline(always)]
     pub fn get(&self, vertex: u8) -> DVec4 {
         let vertex = usize::from(vertex);
-        DVec4::from(each(|i| self.0[i][vertex / LANES].0[vertex % 4 * 4 + vertex / 4 % 4].into()))
+        DVec4::from(each!(|i| self.0[i][vertex / LANES].0[vertex % 4 * 4 + vertex / 4 % 4].into()))
     }
 }
 

@@ -34,11 +34,11 @@ impl<S: Simd> Boxes<S> {
     #[inline(always)]
     pub fn new(context: &Context, min: [I32<S>; 2], max: [I32<S>; 2]) -> Self {
         let (inset, bits) = (context.pattern.inset(), context.pattern.block_bits);
-        let first: [I32<S>; 2] = each(|axis| ((min[axis] + (inset - 1)) >> SUBPIXEL_BITS).max(0));
+        let first: [I32<S>; 2] = each!(|axis| ((min[axis] + (inset - 1)) >> SUBPIXEL_BITS).max(0));
         let last: [I32<S>; 2] =
-            each(|axis| ((max[axis] - (inset + 1)) >> SUBPIXEL_BITS).min(context.size[axis] as i32 - 1));
+            each!(|axis| ((max[axis] - (inset + 1)) >> SUBPIXEL_BITS).min(context.size[axis] as i32 - 1));
         let filled = first[0].simd_le(last[0]) & first[1].simd_le(last[1]);
-        Self { first: each(|axis| first[axis] >> bits[axis]), last: each(|axis| last[axis] >> bits[axis]), filled }
+        Self { first: each!(|axis| first[axis] >> bits[axis]), last: each!(|axis| last[axis] >> bits[axis]), filled }
     }
 
     #[inline(always)]

@@ -124,7 +124,7 @@ impl Fragments {
 
         for number in cells.iter().map(|&cell| usize::from(cell)) {
             let blocks = visibility.cell::<N>(pattern, number);
-            let ids: [I32<S>; N] = each(|k| blocks[k].ids.load(simd));
+            let ids: [I32<S>; N] = each!(|k| blocks[k].ids.load(simd));
             let first_id = blocks[0].ids.0[0];
             let mut differences = zero;
             for ids in ids {
@@ -148,7 +148,7 @@ impl Fragments {
             }
 
             let ids = by_sample::<N, S>(ids);
-            let (mut counted, mut covered): ([Mask<S>; N], _) = (each(|sample| ids[sample].simd_eq(0)), zero);
+            let (mut counted, mut covered): ([Mask<S>; N], _) = (each!(|sample| ids[sample].simd_eq(0)), zero);
             for background in counted {
                 covered += background.select(zero, zero + 1);
             }

@@ -47,7 +47,7 @@ impl<S: Simd> Weights<S> {
         let scale = 1.0 / flat.select(origin[2], determinant);
         let corner_scale = flat.select(zero, scale);
         Self {
-            corners: [each(|i| first[i] * corner_scale), each(|i| second[i] * corner_scale)],
+            corners: [each!(|i| first[i] * corner_scale), each!(|i| second[i] * corner_scale)],
             inverse_w: [sum[0] * corner_scale, sum[1] * corner_scale, flat.select(scale, sum[2] * scale)],
             clockwise: determinant.simd_gt(0.0),
         }
@@ -58,14 +58,14 @@ impl<S: Simd> Weights<S> {
     fn row(&self, [at_0, at_1, at_2]: Vector<S>, extra: f32) -> [F32<S>; 4] {
         let (to_1, to_2) = (at_1 - at_0, at_2 - at_0);
         let [a, b, c] =
-            each(|i| self.corners[0][i].mul_add(to_1, self.corners[1][i].mul_add(to_2, self.inverse_w[i] * at_0)));
+            each!(|i| self.corners[0][i].mul_add(to_1, self.corners[1][i].mul_add(to_2, self.inverse_w[i] * at_0)));
         [a, b, c, F32::splat(a.simd, extra)]
     }
 }
 
 #[inline(always)]
 fn cross<S: Simd>(a: Vector<S>, b: Vector<S>) -> Vector<S> {
-    each(|i| a[(i + 1) % 3].mul_sub(b[(i + 2) % 3], a[(i + 2) % 3] * b[(i + 1) % 3]))
+    each!(|i| a[(i + 1) % 3].mul_sub(b[(i + 2) % 3], a[(i + 2) % 3] * b[(i + 1) % 3]))
 }
 
 #[inline(always)]
@@ -85,26 +85,26 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
     for k in 0..3 {
         let vertex = Rows::new(bytemuck::cast_slice(&part.vertices), packet.corners[k], 0).fetch(simd, 0);
         let [x, y, w, clip_z] = transform.to_clip([vertex[0], vertex[1], vertex[2]]);
-        let [x, y] = each(|axis| w.mul_add(-centre[axis], [x, y][axis]) * (1.0 / SUBPIXELS as f32));
+        let [x, y] = each!(|axis| w.mul_add(-centre[axis], [x, y][axis]) * (1.0 / SUBPIXELS as f32));
         (points[k], z[k], packed_normals[k]) = ([x, y, w], clip_z, vertex[3]);
     }
     let weights = Weights::new(points[0], sides(part.kind, points));
 
     if layout.normal.is_some() {
         let matrix = transform.view_from_normal.transpose().to_cols_array_2d();
-        let normals: [Vector<S>; 3] = each(|k| {
+        let normals: [Vector<S>; 3] = each!(|k| {
             let normal = unpack_normal(packed_normals[k].bitcast());
-            let normal = each(|i| dot(normal, each(|j| zero + matrix[i][j])));
+            let normal = each!(|i| dot(normal, each!(|j| zero + matrix[i][j])));
             let normal = if look.has_normals { normal } else { [zero, zero, zero + 1.0] };
             let back = match part.kind {
                 Kind::Triangles => weights.clockwise ^ Mask::splat(simd, transform.mirrored),
                 Kind::Lines | Kind::Points => normal[2].simd_lt(0.0),
             };
             let scale = inverse_sqrt(dot(normal, normal) + 1e-30);
-            each(|i| normal[i] * back.select(-scale, scale))
+            each!(|i| normal[i] * back.select(-scale, scale))
         });
         for i in 0..3 {
-            records.push_row(weights.row(each(|k| normals[k][i]), look.colour[i]));
+            records.push_row(weights.row(each!(|k| normals[k][i]), look.colour[i]));
         }
     }
     if layout.inverse_w.is_some() {
@@ -124,23 +124,23 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
         if row.is_some() {
             let white = [I32::splat(simd, -1); 2];
             let colours: [_; 3] =
-                each(|k| if part.colours.is_empty() { white } else { fetch_pairs(&part.colours, packet.corners[k]) });
+                each!(|k| if part.colours.is_empty() { white } else { fetch_pairs(&part.colours, packet.corners[k]) });
             for channel in channels {
                 let value =
                     |k: usize| ((colours[k][channel / 2] >> (channel as u32 % 2 * 16)) & 0xffff).to_float::<F32<S>>();
-                records.push_row(weights.row(each(|k| value(k) * (1.0 / 65535.0)), 0.0));
+                records.push_row(weights.row(each!(|k| value(k) * (1.0 / 65535.0)), 0.0));
             }
         }
     }
     if layout.own_light.is_some() {
-        records.push_row(each(|i| zero + look.emission.extend(look.lighting as i32 as f32)[i]));
+        records.push_row(each!(|i| zero + look.emission.extend(look.lighting as i32 as f32)[i]));
     }
     if layout.edges.is_some() {
         push_edges(job.settings.show, part, packet, &weights, records);
     }
     if layout.closeness.is_some() {
         // A corner behind the eye leaves the closeness without an upper bound.
-        let closeness: Vector<S> = each(|k| points[k][2].simd_gt(0.0).select(z[k] / points[k][2], zero + f32::MAX));
+        let closeness: Vector<S> = each!(|k| points[k][2].simd_gt(0.0).select(z[k] / points[k][2], zero + f32::MAX));
         records.push_row(weights.row(z, 0.0));
         records.push_row([
             closeness[0].min(closeness[1]).min(closeness[2]),
@@ -155,9 +155,9 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
 /// The missing corners have the attributes of the first, so nothing changes along it.
 #[inline(always)]
 fn sides<S: Simd>(kind: Kind, [a, b, c]: [Vector<S>; 3]) -> [Vector<S>; 2] {
-    let (u, zero) = (each(|i| b[i] - a[i]), F32::splat(a[0].simd, 0.0));
+    let (u, zero) = (each!(|i| b[i] - a[i]), F32::splat(a[0].simd, 0.0));
     match kind {
-        Kind::Triangles => [u, each(|i| c[i] - a[i])],
+        Kind::Triangles => [u, each!(|i| c[i] - a[i])],
         Kind::Lines => {
             let line = cross(a, u);
             [u, [line[0], line[1], zero]]
@@ -188,13 +188,13 @@ fn push_map<S: Simd>(
         records.push_row([zero, zero, zero, zero + NO_SAMPLER as f32]);
         return records.push_row([zero; 4]);
     };
-    let uvs: [_; 3] = each(|k| fetch_pairs(&part.uvs[uv_set as usize], packet.corners[k]));
+    let uvs: [_; 3] = each!(|k| fetch_pairs(&part.uvs[uv_set as usize], packet.corners[k]));
     let [from_u, from_v, offset] = image_from_uv.to_cols_array_2d();
     for i in 0..2 {
         let at = |[u, v]: [I32<S>; 2]| {
             u.bitcast::<F32<S>>().mul_add(from_u[i], v.bitcast::<F32<S>>().mul_add(from_v[i], offset[i]))
         };
-        records.push_row(weights.row(each(|k| at(uvs[k])), sampler as f32));
+        records.push_row(weights.row(each!(|k| at(uvs[k])), sampler as f32));
     }
 }
 
@@ -213,7 +213,8 @@ fn push_edges<S: Simd>(show: Show, part: &Part, packet: &Packet<S>, weights: &We
     };
     // In a wireframe, lines and points are edge all over.
     let no_edge = zero + if part.kind != Kind::Triangles && show == Show::Wireframe { 0.0 } else { FAR_FROM_EDGE };
-    for (edge, weight) in [second, each(|i| weights.inverse_w[i] - first[i] - second[i]), first].into_iter().enumerate()
+    for (edge, weight) in
+        [second, each!(|i| weights.inverse_w[i] - first[i] - second[i]), first].into_iter().enumerate()
     {
         let drawn = (diagonals & (1 << edge)).simd_eq(0);
         let scale = drawn.select(inverse_sqrt(weight[0].mul_add(weight[0], weight[1] * weight[1]) + 1e-30), zero);

@@ -99,7 +99,8 @@ impl Records {
     #[inline(always)]
     pub fn push_row<S: Simd>(&mut self, components: [F32<S>; 4]) {
         let rows = transpose(components);
-        self.vectors.extend_from_slice(&each::<_, ROW_VECTORS>(|i| Lanes(rows[i].to_array())));
+        let rows: [Lanes<f32>; ROW_VECTORS] = each!(|i| Lanes(rows[i].to_array()));
+        self.vectors.extend_from_slice(&rows);
     }
 
     /// The records of a vector of fragments. If they are `uniform`, only the first address counts.
@@ -126,7 +127,7 @@ impl Fetcher<'_> {
         match self {
             Self::One(rows) => {
                 let row = &rows[row * LANES];
-                each(|i| F32::splat(simd, row[i]))
+                each!(|i| F32::splat(simd, row[i]))
             }
             Self::Each(rows) => rows.fetch(simd, row * LANES),
         }

@@ -35,9 +35,9 @@ pub fn sample_map<S: Simd>(
 
             // u = (u/w) / (1/w), and its derivatives follow from the quotient rule.
             let w = 1.0 / evaluate(inverse_w, pixel);
-            let uv: [F32<S>; 2] = each(|i| evaluate(planes[i], pixel) * w);
+            let uv: [F32<S>; 2] = each!(|i| evaluate(planes[i], pixel) * w);
             let derivatives: [[F32<S>; 2]; 2] =
-                each(|axis| each(|i| (-uv[i]).mul_add(inverse_w[axis], planes[i][axis]) * w));
+                each!(|axis| each!(|i| (-uv[i]).mul_add(inverse_w[axis], planes[i][axis]) * w));
 
             let samplers = planes[0][3].to_int::<I32<S>>();
             let mut waiting = samplers.simd_ne(NO_SAMPLER).to_bitmask();
@@ -66,7 +66,7 @@ fn trilinear<S: Simd>(
     uv: [F32<S>; 2],
     derivatives: [[F32<S>; 2]; 2],
 ) -> I32<S> {
-    let [across, down] = each(|axis| {
+    let [across, down] = each!(|axis| {
         let (u, v) = (derivatives[axis][0] * texture.width as f32, derivatives[axis][1] * texture.height as f32);
         u.mul_add(u, v * v)
     });
@@ -78,10 +78,10 @@ fn trilinear<S: Simd>(
     let minified = level.simd_gt(0);
 
     // Lanes that read another texture are sent to one place in this one, so that they cause no misses in the cache.
-    let uv = each(|i| wrap(lanes.select(uv[i], F32::splat(level.simd, 0.0)), sampler.wrap[i]));
+    let uv = each!(|i| wrap(lanes.select(uv[i], F32::splat(level.simd, 0.0)), sampler.wrap[i]));
     let nearest = (sampler.magnify == Filter::Nearest || sampler.minify == Filter::Nearest).then(|| {
         let [magnify, minify] =
-            each(|i| Mask::splat(level.simd, [sampler.magnify, sampler.minify][i] == Filter::Nearest));
+            each!(|i| Mask::splat(level.simd, [sampler.magnify, sampler.minify][i] == Filter::Nearest));
         (minified & minify) | (!minified & magnify)
     });
     let mut texels = bilinear(sampler, texture, level >> 24, uv, nearest);
@@ -114,8 +114,8 @@ fn bilinear<S: Simd>(
     const ONE: i32 = 1 << FRACTION_BITS;
     let simd = level.simd;
     let size: [I32<S>; 2] =
-        each(|axis| (I32::splat(simd, [texture.width, texture.height][axis] as i32) >> level).max(1));
-    let [x, y] = each(|axis| {
+        each!(|axis| (I32::splat(simd, [texture.width, texture.height][axis] as i32) >> level).max(1));
+    let [x, y] = each!(|axis| {
         // Texels' centres are at +0.5, and the border puts everything one texel further on.
         let mut at = uv[axis]
             .mul_add((size[axis] << FRACTION_BITS).to_float::<F32<S>>(), 0.5 + ONE as f32 / 2.0)
@@ -132,10 +132,10 @@ fn bilinear<S: Simd>(
     let first = lookup(I32::load_array(simd, texture.level_starts), level)
         + (y >> FRACTION_BITS) * stride
         + (x >> FRACTION_BITS);
-    let [upper, lower] = each(|row| {
+    let [upper, lower] = each!(|row| {
         let pairs = fetch_pairs(&texture.texels, if row == 0 { first } else { first + stride });
         let [left, right] =
-            each(|i| [pairs[i] & 0x00ff_00ff, (pairs[i].bitcast::<fearless_simd::u16x32<S>>() >> 8).bitcast()]);
+            each!(|i| [pairs[i] & 0x00ff_00ff, (pairs[i].bitcast::<fearless_simd::u16x32<S>>() >> 8).bitcast()]);
         mix(left, right, x)
     });
     mix(upper, lower, y)
@@ -145,5 +145,5 @@ fn bilinear<S: Simd>(
 #[inline(always)]
 fn mix<S: Simd>(a: Texels<S>, b: Texels<S>, position: I32<S>) -> Texels<S> {
     let weight = (position & ((1 << FRACTION_BITS) - 1)) * (0x0001_0001 << (15 - FRACTION_BITS));
-    each(|i| mix_pairs(a[i], b[i], weight))
+    each!(|i| mix_pairs(a[i], b[i], weight))
 }

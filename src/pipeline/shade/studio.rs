@@ -23,7 +23,7 @@ const EDGE_WIDTH_PIXELS: f32 = 1.2;
 #[inline(always)]
 fn lights<S: Simd>(normal: [F32<S>; 3]) -> (F32<S>, F32<S>) {
     let [key, fill, mut highlight] =
-        each(|light| dot(normal, each(|i| F32::splat(normal[0].simd, [KEY, FILL, HALFWAY][light][i]))).max(0.0));
+        each!(|light| dot(normal, each!(|i| F32::splat(normal[0].simd, [KEY, FILL, HALFWAY][light][i]))).max(0.0));
     // Below this, the 32nd power is invisible. It would also be subnormal, which is very slow on some CPUs.
     highlight = highlight.max(0.25);
     for _ in 0..5 {
@@ -54,7 +54,7 @@ impl Shader {
                 }
                 // Normalizing also takes out the factor of 1/w.
                 let scale = inverse_sqrt(dot(normal, normal) + 1e-30);
-                let normal = each(|i| normal[i] * scale);
+                let normal = each!(|i| normal[i] * scale);
                 let (diffuse, highlight) = lights(normal);
 
                 if layout.colour_map.is_some() {
@@ -62,13 +62,13 @@ impl Shader {
                 }
                 if let (Some(row), Some(inverse_w)) = (layout.vertex_colour, layout.inverse_w) {
                     let w = 1.0 / evaluate(record.row(simd, inverse_w), pixel);
-                    albedo = each(|i| albedo[i] * evaluate(record.row(simd, row + i), pixel) * w);
+                    albedo = each!(|i| albedo[i] * evaluate(record.row(simd, row + i), pixel) * w);
                 }
                 let mut colour: Rgb<S> = match show {
-                    Show::Shaded | Show::Depth => each(|i| albedo[i].mul_add(diffuse, highlight)),
+                    Show::Shaded | Show::Depth => each!(|i| albedo[i].mul_add(diffuse, highlight)),
                     Show::Unlit => albedo,
-                    Show::Normals => each(|i| decode(normal[i].mul_add(127.5, 127.5))),
-                    Show::Wireframe => each(|i| F32::splat(simd, wire.fill[i])),
+                    Show::Normals => each!(|i| decode(normal[i].mul_add(127.5, 127.5))),
+                    Show::Wireframe => each!(|i| F32::splat(simd, wire.fill[i])),
                 };
 
                 let mut on_model = Mask::splat(simd, true);
@@ -81,16 +81,16 @@ impl Shader {
                         if layout.emission_map.is_some() {
                             emission = times_texels(emission, emission_texels[vector].load(simd));
                         }
-                        colour = each(|i| colour[i] + emission[i]);
+                        colour = each!(|i| colour[i] + emission[i]);
                         plain = lighting.simd_ne(Lighting::Studio as i32 as f32);
                     }
-                    colour = each(|i| plain.select(albedo[i], colour[i]));
+                    colour = each!(|i| plain.select(albedo[i], colour[i]));
                 }
-                colour = each(|i| saturate(colour[i]));
+                colour = each!(|i| saturate(colour[i]));
                 if let Some(row) = layout.edges {
                     let cover = on_model.select(edge_cover(&record, row, pixel), F32::splat(simd, 0.0));
                     let ink = if show == Show::Wireframe { wire.ink(diffuse) } else { contrasting(colour) };
-                    colour = each(|i| (ink[i] - colour[i]).mul_add(cover, colour[i]));
+                    colour = each!(|i| (ink[i] - colour[i]).mul_add(cover, colour[i]));
                 }
                 let weight = places.sample_count() * share;
                 for i in 0..3 {
@@ -126,13 +126,13 @@ impl Shader {
 
 #[inline(always)]
 fn times_texels<S: Simd>(colour: Rgb<S>, texels: I32<S>) -> Rgb<S> {
-    each(|i| colour[i] * decode(byte(texels, 8 * i as u32)))
+    each!(|i| colour[i] * decode(byte(texels, 8 * i as u32)))
 }
 
 /// How much of each pixel lies on a line along the nearest edge.
 #[inline(always)]
 fn edge_cover<S: Simd>(record: &Fetcher, row: usize, pixel: [F32<S>; 2]) -> F32<S> {
-    let [a, b, c] = each(|edge| evaluate(record.row(pixel[0].simd, row + edge), pixel).abs());
+    let [a, b, c] = each!(|edge| evaluate(record.row(pixel[0].simd, row + edge), pixel).abs());
     saturate(EDGE_WIDTH_PIXELS / 2.0 + 0.5 - a.min(b).min(c))
 }
 
@@ -140,7 +140,7 @@ fn edge_cover<S: Simd>(record: &Fetcher, row: usize, pixel: [F32<S>; 2]) -> F32<
 #[inline(always)]
 fn contrasting<S: Simd>(colour: Rgb<S>) -> Rgb<S> {
     let darkness = saturate(1.0 - (colour[0] + colour[1] + colour[2]) * 10.0);
-    each(|i| darkness.mul_add(0.15, colour[i] * 0.12))
+    each!(|i| darkness.mul_add(0.15, colour[i] * 0.12))
 }
 
 /// A wireframe's faces take the background's colour, and its lines one that stands out from that.

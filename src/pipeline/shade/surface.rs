@@ -25,7 +25,7 @@ impl Shader {
                 let places = Places(self.fragments.places[vector].load(simd));
                 let (pixel, covered) = (places.pixel(), places.won(0));
 
-                let normal = each(|i| evaluate(record.row(simd, normal_row + i), pixel));
+                let normal = each!(|i| evaluate(record.row(simd, normal_row + i), pixel));
                 let length = dot(normal, normal).sqrt();
                 // Opposite normals can cancel. The surface then faces the eye as well as any other way.
                 let directed = length.simd_gt(0.0) & length.is_finite();

@@ -86,7 +86,7 @@ impl Batch {
     fn flush<S: Simd>(&mut self, simd: S, job: &Job, tile: &Rect, records: &mut Records) {
         for vector in 0..self.len.div_ceil(LANES) {
             let (words, first) = (self.words[vector].load(simd), self.first_vertices[vector].load(simd));
-            let corners = each(|k| first + ((words >> (8 * k as u32)) & 0xff));
+            let corners = each!(|k| first + ((words >> (8 * k as u32)) & 0xff));
             let packet = Packet { corners, clusters: self.clusters[vector].load(simd), numbers: words >> 24 };
             planes::make_records(simd, job, tile, &job.draws[self.draw], &packet, records);
         }
