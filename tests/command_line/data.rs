@@ -10,7 +10,8 @@ use crate::shell::{CUBE, Shell};
 const WIDTH: usize = 160;
 const HEIGHT: usize = 120;
 /// The orthographic eye of the last view is inside the model's bounds, and has to move back.
-const VIEWS: [&str; 4] = ["--fov 40", "--ortho", "--fov 70 --msaa 8 --up z", "--ortho --fov 150 --distance 0.5"];
+const VIEWS: [&str; 4] =
+    ["--fov 40", "--ortho", "--fov 70 --msaa 8 --up z --azimuth 120", "--ortho --fov 150 --distance 0.5"];
 
 /// The numbers of a `.npy` file that must have this shape.
 fn array(shell: &Shell, name: &str, shape: &str) -> Vec<f32> {
