@@ -9,7 +9,7 @@ use softview::{Frame, Renderer};
 
 use super::action::Action;
 use super::files::{Arrival, Files, Loaded};
-use super::input::Input;
+use super::input::{Event, Input};
 use super::meter::Meter;
 use super::overlay::{Overlay, State};
 use super::screen::{Page, Pages};
@@ -66,9 +66,7 @@ impl App {
         let mut drawn = None;
         while let Some(mut frame) = pages.spare_frame() {
             let state = loop {
-                for message in messages.try_iter().collect::<Vec<_>>() {
-                    self.receive(message);
-                }
+                self.take_input(messages);
                 if self.quit {
                     return self.outcome();
                 }
@@ -91,6 +89,18 @@ impl App {
             drawn = Some(state);
         }
         Ok(())
+    }
+
+    fn take_input(&mut self, messages: &Receiver<Message>) {
+        let is_resize = |message: &Message| matches!(message, Message::Input(Event::Resized(..), _));
+        let waiting: Vec<_> = messages.try_iter().collect();
+        // Dragging the window's border sends sizes faster than a huge model can be fitted to each.
+        let last_resize = waiting.iter().rposition(is_resize);
+        for (index, message) in waiting.into_iter().enumerate() {
+            if !is_resize(&message) || Some(index) == last_resize {
+                self.receive(message);
+            }
+        }
     }
 
     fn receive(&mut self, message: Message) {

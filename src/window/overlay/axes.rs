@@ -20,7 +20,7 @@ pub fn draw(canvas: &mut Canvas, area: Area, orbit: &Orbit) {
     for (axis, name, colour) in axes {
         let tip = origin + DVec2::new(axis.dot(right), -axis.dot(up)) * arm;
         canvas.line(origin, tip, 1.5 * canvas.stroke(), colour);
-        canvas.disc(tip, knob, colour);
+        canvas.discs(tip, [(knob, colour)]);
         // A small letter's middle lies below that of its cell.
         let corner = tip - canvas.cell.as_dvec2() * DVec2::new(0.5, 0.56);
         canvas.text(corner.round().as_ivec2(), name, PLATE);

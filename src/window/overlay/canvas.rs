@@ -1,5 +1,7 @@
 //! Draws text and simple shapes over a frame. Each is clipped to the frame, and touches only its own pixels.
 
+use std::ops::Range;
+
 use softview::Frame;
 use softview::glam::{DVec2, IVec2};
 
@@ -76,29 +78,32 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Draws a smooth disc.
-    pub fn disc(&mut self, centre: DVec2, radius: f64, colour: Colour) {
-        self.line(centre, centre, 2.0 * radius, colour);
+    /// Draws smooth discs around one centre, each a radius and a colour, the largest first.
+    pub fn discs<const N: usize>(&mut self, centre: DVec2, discs: [(f64, Colour); N]) {
+        let reach = discs[0].0 + 0.5;
+        for y in span(centre.y, centre.y, reach, self.size.y) {
+            for x in span(centre.x, centre.x, reach, self.size.x) {
+                let distance = centre.distance(IVec2::new(x, y).as_dvec2() + 0.5);
+                let pixel = &mut self.pixels[(y * self.size.x + x) as usize];
+                *pixel = discs.iter().fold(*pixel, |under, &(radius, colour)| cover(under, colour, radius - distance));
+            }
+        }
     }
 
-    /// Draws a smooth line with round ends: a pixel is covered by how far its centre lies inside.
+    /// Draws a smooth line with round ends.
     pub fn line(&mut self, from: DVec2, to: DVec2, width: f64, colour: Colour) {
         let (along, reach, size) = (to - from, width / 2.0 + 0.5, self.size);
-        let span = |a: f64, b: f64, end: i32| {
-            (a.min(b) - reach).max(0.0) as i32..(a.max(b) + reach).ceil().min(end.into()) as i32
-        };
-        for y in span(from.y, to.y, size.y) {
+        for y in span(from.y, to.y, reach, size.y) {
             let centre_y = f64::from(y) + 0.5;
             // Only the part of the line that comes within reach of this row can cover any of it.
             let x_at = |y: f64| from.x + along.x * ((y - from.y) / along.y).clamp(0.0, 1.0);
             let (left, right) =
                 if along.y == 0.0 { (from.x, to.x) } else { (x_at(centre_y - reach), x_at(centre_y + reach)) };
-            for x in span(left, right, size.x) {
+            for x in span(left, right, reach, size.x) {
                 let offset = DVec2::new(f64::from(x) + 0.5, centre_y) - from;
                 let share = (offset.dot(along) / along.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-                let coverage = (reach - offset.distance(along * share)).clamp(0.0, 1.0);
                 let pixel = &mut self.pixels[(y * size.x + x) as usize];
-                *pixel = mix(*pixel, colour, (coverage * 255.0).round() as u8);
+                *pixel = cover(*pixel, colour, width / 2.0 - offset.distance(along * share));
             }
         }
     }
@@ -108,6 +113,16 @@ const OPAQUE: u32 = 0xff00_0000;
 
 fn index(size: IVec2, pixel: IVec2) -> Option<usize> {
     (pixel.cmpge(IVec2::ZERO).all() && pixel.cmplt(size).all()).then(|| (pixel.y * size.x + pixel.x) as usize)
+}
+
+/// The columns or rows, up to `end`, that come within `reach` of the stretch between `a` and `b`.
+fn span(a: f64, b: f64, reach: f64, end: i32) -> Range<i32> {
+    (a.min(b) - reach).max(0.0) as i32..(a.max(b) + reach).ceil().min(end.into()) as i32
+}
+
+/// Lays a shape on a pixel whose centre is this many pixels inside its outline, which covers half of it at 0.
+fn cover(under: u32, over: Colour, inside: f64) -> u32 {
+    mix(under, over, ((inside + 0.5) * 255.0 + 0.5) as u8)
 }
 
 /// Lays `over` on a pixel. Red and blue are far enough apart to share one multiplication.

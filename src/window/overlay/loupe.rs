@@ -17,6 +17,7 @@ const REACH: IVec2 = IVec2::new(2, 2);
 /// The side of an enlarged pixel, in columns of text.
 const SQUARE_COLUMNS: i32 = 7;
 const RINGS: [Colour; 8] = [0xff6b6b, 0x4dabf7, 0xffd43b, 0x51cf66, 0xcc5de8, 0xff922b, 0x3bc9db, 0xf783ac];
+const GRID: Colour = 0x4a5160;
 const NO_TRIANGLE: Colour = 0x6b7280;
 
 /// The pixels around the pointer.
@@ -65,6 +66,7 @@ impl Patch {
         let is_in_the_way = self.pointer.x > area.max.x - extent.x && self.pointer.y < area.min.y + extent.y;
         let origin = panel.draw(canvas, area, [if is_in_the_way { 0.0 } else { 1.0 }, 0.0]) + panel.padding(canvas);
         let corner_of = |pixel: Pixel| origin + (pixel - self.pointer + REACH) * square;
+        canvas.rectangle(origin - 1, side * square + 1, GRID, u8::MAX);
         for &(pixel, colour) in &self.pixels {
             canvas.rectangle(corner_of(pixel), IVec2::splat(square - 1), colour, u8::MAX);
         }
@@ -84,19 +86,19 @@ impl Patch {
         let mut panel = Panel::default();
         panel.move_to(grid - IVec2::Y).new_line();
         panel.write("pixel ", DIM).write(&format!("{}, {}  #{colour:06x}", self.pointer.x, self.pointer.y), TEXT);
-        panel.new_line().write("   sample   triangle  depth", DIM);
+        panel.new_line().write("   place  triangle id  depth", DIM);
         for sample in self.under_pointer() {
             let [x, y] = sample.offset;
             panel.new_line().write(&format!("   {x:+} {y:+}"), TEXT);
             match sample.primitive {
                 Some(triangle) => panel
-                    .write(&format!("{triangle:>12}"), self.ring(sample))
+                    .write(&format!("{triangle:>13}"), self.ring(sample))
                     .write(&format!("  {}", number::measure(sample.view_depth)), TEXT),
-                None => panel.write(&format!("{:>12}", "none"), DIM),
+                None => panel.write(&format!("{:>13}", "none"), DIM),
             };
         }
         let depth = self.view_depth.map_or("none".into(), number::measure);
-        panel.new_line().write(&format!("{:22}", "depth at the centre"), DIM).write(&depth, TEXT);
+        panel.new_line().write(&format!("{:23}", "depth at the centre"), DIM).write(&depth, TEXT);
         panel
     }
 
@@ -105,9 +107,9 @@ impl Patch {
     }
 
     fn dot(&self, canvas: &mut Canvas, centre: DVec2, sample: &Sample) {
-        let ([r, g, b], radius) = (sample.colour, f64::from(canvas.cell.x) * 0.78);
-        canvas.disc(centre, radius, self.ring(sample));
-        canvas.disc(centre, radius - 1.3 * canvas.stroke(), u32::from_be_bytes([0, r, g, b]));
+        let ([r, g, b], stroke) = (sample.colour, canvas.stroke());
+        let fill = u32::from_be_bytes([0, r, g, b]);
+        canvas.discs(centre, [(6.2 * stroke, PLATE), (5.4 * stroke, self.ring(sample)), (3.8 * stroke, fill)]);
     }
 
     fn ring(&self, sample: &Sample) -> Colour {

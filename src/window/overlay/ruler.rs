@@ -23,8 +23,7 @@ pub fn draw(canvas: &mut Canvas, probe: &mut Probe, ruler: Ruler, pointer: Pixel
     let dots = [ruler.from, ruler.to].into_iter().flatten().map(|end| (end, 3.5, ACCENT));
     for (point, radius, colour) in hover.into_iter().chain(dots) {
         if let Some(centre) = project(probe, point) {
-            canvas.disc(centre, (radius + 1.0) * stroke, PLATE);
-            canvas.disc(centre, radius * stroke, colour);
+            canvas.discs(centre, [((radius + 1.0) * stroke, PLATE), (radius * stroke, colour)]);
         }
     }
 
