@@ -109,7 +109,7 @@ impl Patch {
     fn dot(&self, canvas: &mut Canvas, centre: DVec2, sample: &Sample) {
         let ([r, g, b], stroke) = (sample.colour, canvas.stroke());
         let fill = u32::from_be_bytes([0, r, g, b]);
-        canvas.discs(centre, [(6.2 * stroke, PLATE), (5.4 * stroke, self.ring(sample)), (3.8 * stroke, fill)]);
+        canvas.discs(centre, [(5.3 * stroke, PLATE), (4.7 * stroke, self.ring(sample)), (3.4 * stroke, fill)]);
     }
 
     fn ring(&self, sample: &Sample) -> Colour {
