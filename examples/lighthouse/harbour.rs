@@ -16,7 +16,7 @@ pub fn cottage() -> Vec<Solid> {
     let gable = [[-HALF_WIDTH, 0.08], [HALF_WIDTH, 0.08], [HALF_WIDTH, EAVES], [0.0, RIDGE], [-HALF_WIDTH, EAVES]];
     let mut solids = vec![
         Solid::block(STONE, [-0.6, 0.6], [0.0, 0.08], [-0.76, 0.84]).graded(DEEP_SHADE, SHADE),
-        Solid::prism(WHITE, &gable, [-HALF_LENGTH, HALF_LENGTH]).graded(SHADE, SUN),
+        Solid::prism(WHITE, &gable, [-HALF_LENGTH, HALF_LENGTH]).graded(SHADE.midpoint(SUN), SUN),
         Solid::prism(STONE, &[[0.12, RIDGE - 0.12], [0.34, RIDGE - 0.34], [0.34, 1.46], [0.12, 1.46]], [-0.5, -0.26])
             .graded(DEEP_SHADE, SUN),
         Solid::block(RED, [0.09, 0.37], [1.46, 1.52], [-0.53, -0.23]),
@@ -46,6 +46,15 @@ pub fn steps(foot: DVec3, head: DVec3) -> Solid {
     let treads = (0..count).flat_map(|k| [corner(k, k + 1), corner(k + 1, k + 1)]);
     let outline: Vec<_> = [corner(count, 0), corner(0, 0)].into_iter().chain(treads).collect();
     Solid::prism(STONE, &outline, [-0.21, 0.21]).graded(SHADE, SUN).placed(foot, (-run.z).atan2(run.x).to_degrees())
+}
+
+/// Posts and two rails along an arc about the Y axis, between two azimuths.
+pub fn fence(radius: f64, from: f64, to: f64, ground: f64) -> Vec<Solid> {
+    const SPANS: u32 = 8;
+    let point = |k: u32, up: f64| polar(radius, from + (to - from) * f64::from(k) / f64::from(SPANS), ground + up);
+    let posts = (0..=SPANS).map(|k| Solid::rod(WOOD, 0.022, point(k, 0.0), point(k, 0.28)));
+    let rails = (0..SPANS).flat_map(|k| [0.11, 0.22].map(|up| Solid::rod(WOOD, 0.011, point(k, up), point(k + 1, up))));
+    posts.chain(rails).collect()
 }
 
 /// The height of the jetty's deck above the water.

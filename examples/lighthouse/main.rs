@@ -16,6 +16,8 @@ use std::error::Error;
 use std::fs;
 use std::path::PathBuf;
 
+use glam::{DVec3, dvec3};
+
 use nature::Noise;
 use solid::{Solid, place, polar};
 
@@ -27,22 +29,33 @@ const UPPER: f64 = 1.8;
 fn scene() -> Vec<Solid> {
     let noise = &mut Noise(7);
     let summit = polar(0.95, 270.0, UPPER);
-    let mut solids = [
+    [
         nature::sea(5.0, noise),
         vec![nature::surf(3.05, 48, noise)],
         nature::crag(2.7, LOWER, 24, noise),
         place(nature::crag(1.25, UPPER - LOWER, 13, noise), 1.0, summit.with_y(LOWER), 0.0),
         place(tower::tower(), 1.0, summit, 25.0),
         place(harbour::cottage(), 1.0, polar(1.6, 98.0, LOWER), 5.0),
-        vec![harbour::steps(summit.with_y(LOWER) + polar(2.15, 25.0, 0.0), summit + polar(1.1, 25.0, 0.01))],
-        vec![harbour::steps(polar(3.45, 8.0, harbour::JETTY_HEIGHT), polar(2.55, 8.0, LOWER + 0.01))],
-        place(harbour::jetty(), 1.0, polar(3.1, 8.0, 0.0), 8.0),
+        vec![harbour::steps(summit.with_y(LOWER) + polar(2.2, 25.0, 0.0), summit + polar(1.2, 25.0, 0.01))],
+        vec![harbour::steps(polar(3.62, 8.0, harbour::JETTY_HEIGHT), polar(2.7, 8.0, LOWER + 0.01))],
+        place(harbour::jetty(), 1.0, polar(3.3, 8.0, 0.0), 8.0),
         place(harbour::boat(paint::RED), 1.1, polar(4.15, 84.0, 0.0), 150.0),
         place(harbour::boat(paint::SLATE), 0.8, polar(4.2, 225.0, 0.0), 305.0),
         place(harbour::buoy(), 1.0, polar(4.3, 325.0, 0.0), 0.0),
+        garden(noise),
+        skerries(noise),
+        gulls(summit.with_y(0.0)),
     ]
-    .concat();
+    .concat()
+}
 
+/// The fence, path, trees and bushes of the lower terrace.
+fn garden(noise: &mut Noise) -> Vec<Solid> {
+    let mut solids = harbour::fence(2.45, 20.0, 78.0, LOWER);
+    let path = [(0.33, 2.44), (0.28, 2.14), (0.52, 1.88), (0.82, 1.72), (1.12, 1.55), (1.4, 1.33), (1.58, 1.06)];
+    for (x, z) in path {
+        solids.push(nature::lump(paint::STONE, 0.115, 0.025, noise).placed(dvec3(x, LOWER, z), 0.0));
+    }
     for (radius, degrees, height) in [
         (2.2, 150.0, 1.5),
         (1.65, 172.0, 1.9),
@@ -53,9 +66,15 @@ fn scene() -> Vec<Solid> {
     ] {
         solids.extend(place(nature::pine(), height, polar(radius, degrees, LOWER), degrees));
     }
-    for (radius, degrees, size) in [(2.35, 52.0, 0.2), (2.42, 62.0, 0.14), (2.4, 131.0, 0.16), (2.35, 351.0, 0.15)] {
+    for (radius, degrees, size) in [(2.4, 131.0, 0.16), (2.35, 351.0, 0.15), (0.85, 40.0, 0.2), (2.4, 228.0, 0.15)] {
         solids.push(nature::lump(paint::PINE, size, 1.4 * size, noise).placed(polar(radius, degrees, LOWER), 0.0));
     }
+    solids
+}
+
+/// Rocks in the water.
+fn skerries(noise: &mut Noise) -> Vec<Solid> {
+    let mut solids = Vec::new();
     for (radius, degrees, size, height) in [
         (3.45, 42.0, 0.34, 0.5),
         (3.85, 49.0, 0.17, 0.24),
@@ -69,10 +88,13 @@ fn scene() -> Vec<Solid> {
         let rock = vec![nature::lump(paint::ROCK, size, height, noise), nature::surf(size, 12, noise)];
         solids.extend(place(rock, 1.0, polar(radius, degrees, -0.002), 0.0));
     }
-    for (radius, degrees, height) in [(2.3, 110.0, 4.9), (3.1, 135.0, 4.3), (2.0, 300.0, 4.2)] {
-        solids.extend(place(nature::gull(), 1.0, summit.with_y(0.0) + polar(radius, degrees, height), degrees - 90.0));
-    }
     solids
+}
+
+fn gulls(centre: DVec3) -> Vec<Solid> {
+    let gull =
+        |(radius, degrees, height)| place(nature::gull(), 1.0, centre + polar(radius, degrees, height), degrees - 90.0);
+    [(2.0, 100.0, 5.5), (3.4, 145.0, 4.4), (2.3, 285.0, 4.5)].map(gull).concat()
 }
 
 /// Each file's path and text.

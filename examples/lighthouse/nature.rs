@@ -32,7 +32,7 @@ pub fn sea(radius: f64, noise: &mut Noise) -> Vec<Solid> {
     let deep = dvec3(0.34, 0.52, 0.8);
     let water = Solid::loft(SEA, &outlines).faceted().tinted(|position| {
         let depth = ((position.with_y(0.0).length() / radius - 0.5) * 2.0).clamp(0.0, 1.0);
-        if position.y == BED { deep * DEEP_SHADE } else { SUN.lerp(deep, depth) * (0.96 + position.y) }
+        if position.y == BED { deep * DEEP_SHADE } else { SUN.lerp(deep, depth) * (0.94 + 1.5 * position.y) }
     });
     let base = [[0.08, -0.2], [0.14, -0.15], [0.14, -0.04], [0.1, 0.0]].map(|[out, up]| [radius + out, BED + up]);
     vec![water, Solid::lathe(IRON, SIDES, &base)]
@@ -40,7 +40,7 @@ pub fn sea(radius: f64, noise: &mut Noise) -> Vec<Solid> {
 
 /// A ragged line of surf around a rock of this radius.
 pub fn surf(radius: f64, sides: usize, noise: &mut Noise) -> Solid {
-    let edge: Vec<_> = around(sides).map(|degrees| polar(radius + 0.1 + noise.within(0.08), degrees, 0.0)).collect();
+    let edge: Vec<_> = around(sides).map(|degrees| polar(radius + 0.08 + noise.within(0.06), degrees, 0.0)).collect();
     let outline = |&(scale, y): &(f64, f64)| edge.iter().map(|point| (point * scale).with_y(y)).collect();
     Solid::loft(FOAM, &[(1.0 + 0.06 / radius, -0.05), (1.0, 0.05)].iter().map(outline).collect::<Vec<_>>())
 }

@@ -10,3 +10,4 @@ mod geometry;
 mod limits;
 mod materials;
 mod nodes;
+mod pictures;

@@ -64,7 +64,7 @@ pub fn place(document: &Document) -> Result<Vec<Placement>, Fault> {
             placements[index] = Some(parent);
         }
     }
-    Ok(placements.into_iter().flatten().collect())
+    Ok(placements.into_iter().map(|placement| placement.unwrap_or(world)).collect())
 }
 
 fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>, Fault> {

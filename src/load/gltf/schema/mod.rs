@@ -115,7 +115,7 @@ pub struct Skin {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Mesh {
-    pub primitives: Vec<Primitive>,
+    pub primitives: Box<[Primitive]>,
     pub weights: Vec<f32>,
 }
 
