@@ -4,6 +4,7 @@
 //! vertices are merged first and split again only at creases, as a frame's cost follows the number of vertices.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -46,78 +47,73 @@ fn lacks_normals(mesh: &Mesh) -> bool {
         && (mesh.normals.is_empty() || any_unusable() && mesh.indices().par_chunks(1 << 16).any(unusable))
 }
 
-/// What one task found. Vertices and corners are numbered through all the meshes of a surface.
-#[derive(Default)]
-struct Changes {
-    /// Vertices and their normals.
-    normals: Vec<(u32, Vec3)>,
-    /// Vertices to copy with another normal, and how many of `corners` move to each copy.
-    copies: Vec<(u32, Vec3, u32)>,
-    corners: Vec<u32>,
-}
-
 fn smooth(meshes: &mut [&mut Mesh]) {
     meshes.par_iter_mut().filter(|mesh| !mesh.normals.iter().any(is_usable)).for_each(|mesh| {
         mesh.normals = Vec::new();
         mesh.merge_equal_vertices();
     });
-    let changes = Surface::new(meshes).smooth();
+    let (mut normals, splits) = Surface::new(meshes).smooth();
 
     let starts = |length: fn(&Mesh) -> usize| {
         Vec::from_iter(meshes.iter().scan(0, |start, mesh| Some(std::mem::replace(start, *start + length(mesh)))))
     };
     let (vertex_starts, corner_starts) = (starts(|mesh| mesh.positions.len()), starts(|mesh| mesh.indices().len()));
-    let locate = |vertex: u32| {
-        let mesh = vertex_starts.partition_point(|&start| start <= vertex as usize) - 1;
-        (mesh, vertex as usize - vertex_starts[mesh])
-    };
-    meshes.iter_mut().for_each(|mesh| mesh.normals.resize(mesh.positions.len(), Vec3::ZERO));
-    for Changes { normals, copies, corners } in changes {
-        for (vertex, normal) in normals {
-            let (mesh, vertex) = locate(vertex);
-            meshes[mesh].normals[vertex] = normal;
-        }
+    for (mesh, &start) in meshes.iter_mut().zip(&vertex_starts).skip(1).rev() {
+        mesh.normals = normals.split_off(start);
+    }
+    meshes[0].normals = normals;
+
+    for Splits { copies, corners } in splits {
         let mut corners = corners.into_iter();
         for (vertex, normal, count) in copies {
-            let (mesh, vertex) = locate(vertex);
-            let copy = meshes[mesh].copy_vertex(vertex);
+            let mesh = vertex_starts.partition_point(|&start| start <= vertex as usize) - 1;
+            let copy = meshes[mesh].copy_vertex(vertex as usize - vertex_starts[mesh]);
             meshes[mesh].normals[copy as usize] = normal;
-            let indices = meshes[mesh].indices_mut();
-            corners
-                .by_ref()
-                .take(count as usize)
-                .for_each(|corner| indices[corner as usize - corner_starts[mesh]] = copy);
+            for corner in corners.by_ref().take(count as usize) {
+                meshes[mesh].indices_mut()[corner as usize - corner_starts[mesh]] = copy;
+            }
         }
     }
     meshes.iter_mut().for_each(|mesh| mesh.shrink_to_fit());
 }
 
-/// The triangles of several meshes as one.
+/// The vertices that one task found on creases.
+#[derive(Default)]
+struct Splits {
+    /// Vertices to copy with another normal, and how many of `corners` move to each copy.
+    copies: Vec<(u32, Vec3, u32)>,
+    corners: Vec<u32>,
+}
+
+/// The triangles of several meshes as one. Vertices and corners are numbered through all of them.
 struct Surface<'a> {
     positions: Cow<'a, [Vec3]>,
     triangles: Cow<'a, [[u32; 3]]>,
-    /// Which vertices keep the file's normal. Empty if none does.
-    keeps_normal: Vec<bool>,
+    /// The bits of each vertex's normal. Only the task that has its position touches it.
+    normals: Vec<[AtomicU32; 3]>,
     /// The first vertex at each one's position. Empty if no two are at the same.
     places: Vec<u32>,
 }
 
 impl<'a> Surface<'a> {
-    fn new(meshes: &'a [&mut Mesh]) -> Self {
+    /// Takes the normals out of the meshes. Those that have none must have had their equal vertices merged.
+    fn new(meshes: &'a mut [&mut Mesh]) -> Self {
+        let is_welded = matches!(meshes, [mesh] if mesh.has_only_positions());
+        let each = meshes.iter_mut().map(|mesh| {
+            mesh.normals.resize(mesh.positions.len(), Vec3::ZERO);
+            std::mem::take(&mut mesh.normals)
+        });
+        let normals = each.reduce(|mut all, more| {
+            all.extend(more);
+            all
+        });
+        let normals = normals.unwrap_or_default().into_iter();
+        let normals = normals.map(|normal| normal.to_array().map(|value| AtomicU32::new(value.to_bits()))).collect();
+
         let (positions, triangles) = Mesh::concatenate(&Vec::from_iter(meshes.iter().map(|mesh| &**mesh)));
-        let mut keeps_normal = Vec::new();
-        if meshes.iter().any(|mesh| !mesh.normals.is_empty()) {
-            for mesh in meshes {
-                let end = keeps_normal.len() + mesh.positions.len();
-                keeps_normal.extend(mesh.normals.iter().map(is_usable));
-                keeps_normal.resize(end, false);
-            }
-        }
-        let places = match meshes {
-            [mesh] if mesh.has_only_positions() => Vec::new(),
-            _ => first_equal(positions.len(), |vertex| position_key(positions[vertex])),
-        };
-        Self { positions, triangles, keeps_normal, places }
+        let key = |vertex: usize| position_key(positions[vertex]);
+        let places = if is_welded { Vec::new() } else { first_equal(positions.len(), key) };
+        Self { positions, triangles, normals, places }
     }
 
     #[inline]
@@ -125,9 +121,14 @@ impl<'a> Surface<'a> {
         self.places.get(vertex as usize).copied().unwrap_or(vertex)
     }
 
-    fn smooth(&self) -> Vec<Changes> {
-        let mut wanted = vec![self.keeps_normal.is_empty(); self.positions.len()];
-        for (vertex, _) in (0..).zip(&self.keeps_normal).filter(|(_, keeps)| !**keeps) {
+    fn lacks_normal(&self, vertex: u32) -> bool {
+        !is_usable(&self.normals[vertex as usize].each_ref().map(|bits| f32::from_bits(bits.load(Relaxed))).into())
+    }
+
+    /// A normal for each vertex, and the vertices that need more than one.
+    fn smooth(self) -> (Vec<Vec3>, Vec<Splits>) {
+        let mut wanted = vec![false; self.positions.len()];
+        for vertex in (0..self.positions.len() as u32).filter(|&vertex| self.lacks_normal(vertex)) {
             wanted[self.place(vertex) as usize] = true;
         }
         let (indices, tasks) = (self.triangles.as_flattened(), self.positions.len().div_ceil(TASK_POSITIONS));
@@ -137,17 +138,20 @@ impl<'a> Surface<'a> {
             wanted[place].then_some((place / TASK_POSITIONS, corner as u32))
         });
         let run_task = |task| {
-            let places = TASK_POSITIONS.min(self.positions.len());
-            let corners = Vec::from_iter(corners.get(task).into_iter().map(|c| (place(c) % TASK_POSITIONS, c)));
-            let (ends, corners) = counting_sort(places, &corners);
-            let (mut fan, mut changes) = (Fan::default(), Changes::default());
-            (0..places).for_each(|place| self.smooth_position(span(&ends, &corners, place), &mut fan, &mut changes));
-            changes
+            let (places, mut corners) = (TASK_POSITIONS.min(self.positions.len()), corners.get(task));
+            let keyed = Vec::from_iter(corners.iter().map(|&corner| (place(corner) % TASK_POSITIONS, corner)));
+            let ends = counting_sort(places, &keyed, &mut corners);
+            let (mut fan, mut splits) = (Fan::default(), Splits::default());
+            (0..places).for_each(|place| self.smooth_position(span(&ends, &corners, place), &mut fan, &mut splits));
+            splits
         };
-        (0..tasks).into_par_iter().map(run_task).collect()
+        let splits = (0..tasks).into_par_iter().map(run_task).collect();
+        let normals =
+            self.normals.into_iter().map(|normal| normal.map(|bits| f32::from_bits(bits.into_inner())).into());
+        (normals.collect(), splits)
     }
 
-    fn smooth_position(&self, corners: &[u32], fan: &mut Fan, changes: &mut Changes) {
+    fn smooth_position(&self, corners: &[u32], fan: &mut Fan, splits: &mut Splits) {
         fan.corners.clear();
         fan.corners.extend(corners.iter().map(|&corner| {
             let (triangle, first) = (&self.triangles[corner as usize / 3], corner as usize % 3);
@@ -159,11 +163,13 @@ impl<'a> Surface<'a> {
         fan.corners.sort_unstable_by_key(|corner| (corner.vertices[0], position_key(corner.normal)));
         for corners in fan.corners.chunk_by(|a, b| a.vertices[0] == b.vertices[0]) {
             let vertex = corners[0].vertices[0];
-            if self.keeps_normal.get(vertex as usize) != Some(&true) {
-                changes.normals.push((vertex, corners[0].normal));
+            if self.lacks_normal(vertex) {
+                for (bits, value) in self.normals[vertex as usize].iter().zip(corners[0].normal.to_array()) {
+                    bits.store(value.to_bits(), Relaxed);
+                }
                 for patch in corners.chunk_by(|a, b| a.normal == b.normal).skip(1) {
-                    changes.copies.push((vertex, patch[0].normal, patch.len() as u32));
-                    changes.corners.extend(patch.iter().map(|corner| corner.index));
+                    splits.copies.push((vertex, patch[0].normal, patch.len() as u32));
+                    splits.corners.extend(patch.iter().map(|corner| corner.index));
                 }
             }
         }
