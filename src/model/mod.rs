@@ -28,8 +28,11 @@ pub use axis::Axis;
 pub use bounds::Bounds;
 pub use material::{AlphaMode, Filter, Image, Map, Material, UvSet, Wrap};
 pub use mesh::{Mesh, Primitives, VertexColour};
+pub(crate) use sets::Sets;
 pub use summary::Summary;
 pub(crate) use validate::check_primitive_count;
+pub(crate) use volume::Rim;
+pub(crate) use weld::{first_equal, position_key};
 
 /// Everything that one model file describes.
 #[derive(Debug, Clone, Default)]

@@ -2,25 +2,25 @@
 
 /// A partition of `0..count`.
 #[derive(Default)]
-pub(super) struct Sets {
+pub(crate) struct Sets {
     parents: Vec<u32>,
 }
 
 impl Sets {
     /// Each index alone.
-    pub(super) fn new(count: usize) -> Self {
+    pub(crate) fn new(count: usize) -> Self {
         Self { parents: (0..count as u32).collect() }
     }
 
     /// Starts again with `count` indices, each alone.
-    pub(super) fn reset(&mut self, count: usize) {
+    pub(crate) fn reset(&mut self, count: usize) {
         self.parents.clear();
         self.parents.extend(0..count as u32);
     }
 
     /// The least index in the set of `index`.
     #[inline]
-    pub(super) fn root(&mut self, mut index: u32) -> u32 {
+    pub(crate) fn root(&mut self, mut index: u32) -> u32 {
         while self.parents[index as usize] != index {
             let grandparent = self.parents[self.parents[index as usize] as usize];
             self.parents[index as usize] = grandparent;
@@ -30,7 +30,7 @@ impl Sets {
     }
 
     /// The root of every index.
-    pub(super) fn into_roots(mut self) -> Vec<u32> {
+    pub(crate) fn into_roots(mut self) -> Vec<u32> {
         // A parent is never greater than its child, so its root is already known.
         for index in 0..self.parents.len() {
             self.parents[index] = self.parents[self.parents[index] as usize];
@@ -40,7 +40,7 @@ impl Sets {
 
     /// Makes one set of those of `a` and `b`.
     #[inline]
-    pub(super) fn join(&mut self, a: u32, b: u32) {
+    pub(crate) fn join(&mut self, a: u32, b: u32) {
         let (a, b) = (self.root(a), self.root(b));
         self.parents[a.max(b) as usize] = a.min(b);
     }

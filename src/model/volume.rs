@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::iter::Sum;
 
-use glam::DAffine3;
+use glam::{DAffine3, Vec3};
 use rayon::prelude::*;
 
 use super::shells::{Shell, find_shells, total};
@@ -33,7 +33,7 @@ pub(super) fn enclosed(model: &Model) -> Option<f64> {
     let mut shells = if open.is_empty() { Vec::new() } else { shells_across_parts(model, &open)? };
     shells.par_extend(closed.par_iter().flat_map_iter(|(meshes, transforms)| {
         let shells =
-            find_shells(&Vec::from_iter(meshes.iter().map(|&mesh| &model.meshes[mesh])), rim(meshes).directed == 0);
+            find_shells(&Vec::from_iter(meshes.iter().map(|&mesh| &model.meshes[mesh])), rim(meshes).is_wound_alike());
         Vec::from_iter(transforms.iter().flat_map(|&transform| shells.iter().map(move |shell| shell.placed(transform))))
     }));
     (!shells.is_empty()).then(|| total(shells))
@@ -41,7 +41,7 @@ pub(super) fn enclosed(model: &Model) -> Option<f64> {
 
 /// A checksum of a surface's edges, in which an edge cancels another between the same positions.
 #[derive(Clone, Copy, Default)]
-struct Rim {
+pub(crate) struct Rim {
     /// Zero if every edge is matched by one that runs the other way: closed, and wound consistently.
     directed: u64,
     /// Zero if every edge is matched.
@@ -50,19 +50,26 @@ struct Rim {
 
 impl Rim {
     fn of(mesh: &Mesh) -> Self {
+        mesh.sum_over_triangles(Self::of_triangle)
+    }
+
+    #[inline]
+    pub(crate) fn of_triangle(corners: [Vec3; 3]) -> Self {
         let hasher = Hasher::new();
         let edge = |from: u64, to: u64| Self {
             directed: from.wrapping_mul(to.rotate_left(32)).wrapping_sub(to.wrapping_mul(from.rotate_left(32))),
             undirected: if from == to { 0 } else { from.wrapping_mul(to) },
         };
-        mesh.sum_over_triangles(|corners| {
-            let [a, b, c] = corners.map(|corner| hasher.hash(position_key(corner)));
-            [edge(a, b), edge(b, c), edge(c, a)].into_iter().sum()
-        })
+        let [a, b, c] = corners.map(|corner| hasher.hash(position_key(corner)));
+        [edge(a, b), edge(b, c), edge(c, a)].into_iter().sum()
     }
 
-    fn is_closed(self) -> bool {
-        self.directed == 0 || self.undirected == 0
+    pub(crate) fn is_closed(self) -> bool {
+        self.is_wound_alike() || self.undirected == 0
+    }
+
+    pub(crate) fn is_wound_alike(self) -> bool {
+        self.directed == 0
     }
 }
 
@@ -98,14 +105,14 @@ fn shells_across_parts(model: &Model, parts: &[(Vec<usize>, Vec<DAffine3>)]) -> 
     let rim: Rim = placed_meshes().map(|placed| Rim::of(&bake(placed))).sum();
     rim.is_closed().then(|| {
         let baked = Vec::from_iter(placed_meshes().map(bake));
-        let shells = find_shells(&Vec::from_iter(&baked), rim.directed == 0);
+        let shells = find_shells(&Vec::from_iter(&baked), rim.is_wound_alike());
         shells.into_iter().map(|shell| shell.placed(DAffine3::from_translation(origin))).collect()
     })
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::{DVec3, Vec3};
+    use glam::DVec3;
 
     use super::*;
     use crate::Instance;
