@@ -91,8 +91,11 @@ impl Renderer {
         camera.validate()?;
         let view = View::new(camera, &settings, &scene.bounds());
 
-        let mut sources = vec![Source { geometry: &scene.geometry, hidden: &[] }];
+        let cut = settings.section.and_then(|section| scene.cut(section));
+        let hidden = cut.as_ref().map_or(&[][..], |cut| &cut.hidden);
+        let mut sources = vec![Source { geometry: &scene.geometry, hidden }];
         sources.extend(settings.grid.map(|up| Source { geometry: scene.grid(up), hidden: &[] }));
+        sources.extend(cut.as_ref().map(|cut| Source { geometry: &cut.geometry, hidden: &[] }));
         job::list_draws(&sources, &view, &mut self.draws);
 
         let job = Job {

@@ -6,10 +6,11 @@ mod geometry;
 mod grid;
 mod look;
 mod part;
+mod section;
 mod texture;
 mod vertex;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::DVec3;
 use rayon::prelude::*;
@@ -21,7 +22,8 @@ pub(crate) use part::{GROUP, Group, Kind, Part};
 pub(crate) use texture::Texture;
 pub(crate) use vertex::{NORMAL_SCALE, Vertex};
 
-use crate::{Axis, Bounds, Error, Model};
+use self::section::{Cut, Cutter};
+use crate::{Axis, Bounds, Error, Model, Section};
 
 /// A model, made ready to draw. It never changes, so any number of threads can draw it at once.
 pub struct Scene {
@@ -31,6 +33,7 @@ pub struct Scene {
     bounds: Bounds,
     up: Axis,
     grids: [OnceLock<Geometry>; 6],
+    cutter: Cutter,
 }
 
 impl Scene {
@@ -49,7 +52,15 @@ impl Scene {
         if bounds.is_empty() || !bounds.size().length().is_finite() {
             return Err(Error::Model("the model has nothing to draw at a finite place".into()));
         }
-        Ok(Self { geometry, textures, samplers, bounds, up: model.up, grids: Default::default() })
+        Ok(Self {
+            geometry,
+            textures,
+            samplers,
+            bounds,
+            up: model.up,
+            grids: Default::default(),
+            cutter: Cutter::default(),
+        })
     }
 
     /// The box around everything that is drawn, in the file's coordinates.
@@ -74,11 +85,19 @@ impl Scene {
 
     /// The ground grid for a model that stands with `up` upward.
     pub(crate) fn grid(&self, up: Axis) -> &Geometry {
-        // Building runs tasks on the pool, which may need this grid too, so it happens outside the cell's lock.
-        let cell = &self.grids[up as usize];
-        cell.get().unwrap_or_else(|| {
-            let built = grid::build(&self.bounds, up);
-            cell.get_or_init(|| built)
-        })
+        get_or_build(&self.grids[up as usize], || grid::build(&self.bounds, up))
     }
+
+    /// What a section hides and adds, or `None` if the whole model is on the side that it keeps.
+    pub(crate) fn cut(&self, section: Section) -> Option<Arc<Cut>> {
+        self.cutter.cut(&self.geometry, &self.bounds, section)
+    }
+}
+
+/// Fills a cell outside its lock, since building runs tasks on the pool, and those may need the same cell.
+fn get_or_build<T>(cell: &OnceLock<T>, build: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let built = build();
+        cell.get_or_init(|| built)
+    })
 }
