@@ -5,6 +5,7 @@
 //! filled to make the [cap].
 
 mod cap;
+mod enclosure;
 mod loops;
 mod nest;
 mod pieces;
@@ -101,6 +102,6 @@ fn slice(model: &Geometry, solid: &Solid, plane: &Plane) -> (Vec<Vec<u16>>, Vec<
         added.extend(pieces.kept.map(|part| *part));
         segments.extend(pieces.segments);
     }
-    added.extend(cap::build(&segments, &solid.shells.closed, plane));
+    added.extend(cap::build(&segments, model, solid, plane));
     (hidden, added)
 }

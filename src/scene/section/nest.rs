@@ -8,9 +8,11 @@ use std::cell::OnceCell;
 
 use glam::DVec2;
 
+use super::enclosure::Enclosure;
 use super::loops::edges;
 use super::region::Region;
-use super::shells::Shell;
+use super::solids::Solid;
+use crate::scene::Geometry;
 
 /// One loop in the plane.
 pub struct Loop {
@@ -29,8 +31,8 @@ impl Loop {
 }
 
 /// The polygons to fill. Each is the index of its outline, then those of its holes.
-pub fn polygons(loops: &[Loop], shells: &[Shell]) -> Vec<Vec<usize>> {
-    let family = families(loops, shells);
+pub fn polygons(loops: &[Loop], model: &Geometry, solid: &Solid) -> Vec<Vec<usize>> {
+    let (family, shells) = (families(loops, model, solid), &solid.shells.closed);
     let regions = Vec::from_iter(loops.iter().map(|_| OnceCell::new()));
     let contains = |outer: usize, inner: usize| {
         // Loops may touch at their points, but seldom along an edge.
@@ -62,18 +64,17 @@ pub fn polygons(loops: &[Loop], shells: &[Shell]) -> Vec<Vec<usize>> {
 }
 
 /// A number for each loop, which is the same for a shell and all the shells inside it.
-fn families(loops: &[Loop], shells: &[Shell]) -> Vec<usize> {
+fn families(loops: &[Loop], model: &Geometry, solid: &Solid) -> Vec<usize> {
     let mut order = Vec::from_iter(0..loops.len());
     order.sort_by_key(|&index| loops[index].shell);
     let cuts = Vec::from_iter(order.chunk_by(|&a, &b| loops[a].shell == loops[b].shell));
     let outlines = |cut: usize| cuts[cut].iter().flat_map(|&index| edges(&loops[index].points));
     let regions = Vec::from_iter(cuts.iter().map(|_| OnceCell::new()));
+    let enclosure = Enclosure::new(model, solid, cuts.len());
     let contains = |outer: usize, inner: usize| {
-        let [[min, max], [inner_min, inner_max]] = [outer, inner].map(|cut| shells[loops[cuts[cut][0]].shell].corners);
-        (min.cmplt(inner_min) & max.cmpgt(inner_max)).all() && {
-            let region = regions[outer].get_or_init(|| Region::new(outlines(outer)));
-            outlines(inner).all(|[point, _]| region.contains(point))
-        }
+        let region = || regions[outer].get_or_init(|| Region::new(outlines(outer)));
+        outlines(inner).all(|[point, _]| region().contains(point))
+            && enclosure.holds([outer, inner].map(|cut| loops[cuts[cut][0]].shell))
     };
 
     let extents = cuts.iter().map(|cut| {

@@ -27,16 +27,21 @@ impl Region {
         region
     }
 
-    /// Counts the edges that a ray to the right crosses.
     pub fn contains(&self, point: DVec2) -> bool {
-        let crosses = |&&[from, to]: &&[DVec2; 2]| {
-            let [low, high] = if from.y < to.y { [from, to] } else { [to, from] };
-            (low.y..high.y).contains(&point.y) && (high - low).perp_dot(point - low) > 0.0
-        };
-        self.strips.get(self.strip(point.y)).is_some_and(|strip| strip.iter().filter(crosses).count() % 2 == 1)
+        self.strips.get(self.strip(point.y)).is_some_and(|strip| surround(strip.iter().copied(), point))
     }
 
     fn strip(&self, y: f64) -> usize {
         ((y - self.bottom) * self.strips_per_unit) as usize
     }
+}
+
+/// Whether a ray to the right from `point` crosses an odd number of edges. Each edge is taken from its lower end, so
+/// a point on the border of two shapes is in exactly one.
+pub fn surround(edges: impl Iterator<Item = [DVec2; 2]>, point: DVec2) -> bool {
+    let crosses = |&[from, to]: &[DVec2; 2]| {
+        let [low, high] = if from.y < to.y { [from, to] } else { [to, from] };
+        (low.y..high.y).contains(&point.y) && (high - low).perp_dot(point - low) > 0.0
+    };
+    edges.filter(crosses).count() % 2 == 1
 }

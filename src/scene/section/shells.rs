@@ -13,8 +13,8 @@ const OPEN: u32 = u32::MAX;
 
 /// A connected, closed surface.
 pub struct Shell {
-    /// The least and greatest corners of its box.
-    pub corners: [Vec3; 2],
+    /// Its least vertex along each axis, then its greatest.
+    pub extremes: [[Vec3; 3]; 2],
     /// Whether its triangles all face outward or all face inward.
     pub wound_alike: bool,
 }
@@ -55,16 +55,23 @@ impl Shells {
             if !rim.is_closed() {
                 return OPEN;
             }
-            closed.push(Shell { corners: [Vec3::MAX, Vec3::MIN], wound_alike: rim.is_wound_alike() });
+            closed.push(Shell { extremes: [[Vec3::MAX; 3], [Vec3::MIN; 3]], wound_alike: rim.is_wound_alike() });
             closed.len() as u32 - 1
         }));
         if closed.is_empty() {
             of_vertex = Vec::new();
         }
-        for (shell, vertex) in of_vertex.iter_mut().zip(vertices.iter()) {
+        for (shell, &Vertex { position, .. }) in of_vertex.iter_mut().zip(vertices.iter()) {
             *shell = shell_of_piece[*shell as usize];
-            if let Some(Shell { corners: [min, max], .. }) = closed.get_mut(*shell as usize) {
-                (*min, *max) = (min.min(vertex.position), max.max(vertex.position));
+            if let Some(Shell { extremes: [least, greatest], .. }) = closed.get_mut(*shell as usize) {
+                for axis in 0..3 {
+                    if position[axis] < least[axis][axis] {
+                        least[axis] = position;
+                    }
+                    if position[axis] > greatest[axis][axis] {
+                        greatest[axis] = position;
+                    }
+                }
             }
         }
         Self { closed, of_vertex, starts }
