@@ -1,6 +1,6 @@
 //! Settles what each mesh looks like, from its material and the attributes that it really has.
 
-use glam::{Affine2, Vec3};
+use glam::{Affine2, UVec2, Vec3};
 
 use super::Texture;
 use crate::{AlphaMode, Filter, Map, Material, Mesh, Primitives, UvSet, Wrap};
@@ -41,7 +41,8 @@ pub enum Lighting {
 pub struct Binding {
     pub sampler: u32,
     pub uv_set: UvSet,
-    pub image_from_uv: Affine2,
+    /// To texels of the texture's first level.
+pub texel_from_uv: Affine2,
 }
 
 /// A texture, and how it is read.
@@ -87,7 +88,8 @@ pub fn resolve(meshes: &[Mesh], materials: &[Material], textures: &[Texture]) ->
             samplers.push(wanted);
             *known.push_mut(samplers.len() - 1)
         });
-        Binding { sampler: sampler as u32, uv_set: map.uv_set, image_from_uv: map.image_from_uv }
+        let texel_from_image = Affine2::from_scale(UVec2::new(textures[map.image].width, textures[map.image].height).as_vec2());
+Binding { sampler: sampler as u32, uv_set: map.uv_set, texel_from_uv: texel_from_image * map.image_from_uv }
     };
 
     let default = Material::default();

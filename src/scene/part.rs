@@ -22,7 +22,7 @@ pub enum Kind {
     Points,
 }
 
-/// A mesh in clusters. Each attribute is either empty or as long as `vertices`.
+/// A mesh in clusters. Each attribute is either empty, or as long as `vertices`.
 pub struct Part {
     pub kind: Kind,
     pub look: Look,
@@ -83,7 +83,9 @@ impl Part {
         let (runs, diagonals) = cluster_mesh(&mesh);
         // Letting go of each array as soon as it has been used keeps the peak of memory low.
         mesh.primitives = Primitives::Points;
-        let Clustering { clusters, sources } = join(runs);
+        let Clustering { clusters, mut sources } = join(runs);
+// One more vertex lets sixteen bytes be fetched from any attribute of eight.
+sources.extend(sources.last().copied());
 
         let normal = |i: usize| mesh.normals.get(i).copied().unwrap_or(Vec3::Z);
         let vertices = gather(&sources, true, |i| Vertex::new(mesh.positions[i], normal(i)));
@@ -132,7 +134,7 @@ fn cluster_mesh(mesh: &Mesh) -> (Vec<Clustering>, Vec<[u8; MAX_PRIMITIVES]>) {
 
 fn join(runs: Vec<Clustering>) -> Clustering {
     let mut clusters = Vec::with_capacity(runs.iter().map(|run| run.clusters.len()).sum());
-    let mut sources = Vec::with_capacity(runs.iter().map(|run| run.sources.len()).sum());
+    let mut sources = Vec::with_capacity(runs.iter().map(|run| run.sources.len()).sum::<usize>() + 1);
     for run in runs {
         let start = sources.len() as u32;
         clusters.extend(run.clusters.into_iter().map(|c| Cluster { first_vertex: start + c.first_vertex, ..c }));

@@ -16,7 +16,9 @@ const GRAIN: usize = 1 << 16;
 pub struct Texture {
     pub width: u32,
     pub height: u32,
-    /// sRGB and alpha.
+/// The inverses of those.
+pub texel_size: [f32; 2],
+    /// sRGB and alpha, and then two spare texels, as room to fetch four texels from anywhere.
     pub texels: Vec<[u8; 4]>,
     /// Where each level's border starts. Places past the last level repeat it.
     pub level_starts: [i32; 16],
@@ -34,7 +36,7 @@ impl Texture {
         let area = |level: u32| size(level).map(|side| side + 2).iter().product::<usize>();
 
         // Growing the image where it lies spares a second copy of the largest level.
-        let total = (0..=last_level).map(area).sum();
+        let total = (0..=last_level).map(area).sum::<usize>() + 2;
         texels.reserve_exact(total - texels.len());
         texels.resize(total, [0; 4]);
         let [columns, rows] = size(0);
@@ -52,7 +54,8 @@ impl Texture {
             start += finer.len();
             level_starts[level as usize..].fill(start as i32);
         }
-        Self { width, height, texels, level_starts, last_level, opaque }
+        
+ Self { width, height, texel_size: [width, height].map(|side| 1.0 / side as f32), texels, level_starts, last_level, opaque }
     }
 }
 
@@ -111,7 +114,7 @@ mod tests {
     fn mipmaps_are_averaged_in_linear_light() {
         let texture = Texture::new(Image { width: 2, height: 1, texels: vec![[0; 4], [255; 4]] });
         let smallest = &texture.texels[texture.level_starts[1] as usize..];
-        assert_eq!(smallest, [[188, 188, 188, 128]; 9]);
+        assert_eq!(smallest[..9], [[188, 188, 188, 128]; 9]);
         assert!(!texture.opaque);
     }
 
@@ -120,7 +123,7 @@ mod tests {
         for (byte, (width, height)) in (0..=255).zip([(1, 1), (7, 3), (1, 9), (33, 2)].into_iter().cycle()) {
             let texel = [byte, 255 - byte, 9, 255];
             let texture = Texture::new(Image { width, height, texels: vec![texel; (width * height) as usize] });
-            assert!(texture.opaque && texture.texels.iter().all(|&found| found == texel), "{byte}");
+            assert!(texture.opaque && texture.texels.iter().rev().skip(2).all(|&found| found == texel), "{byte}");
         }
     }
 }

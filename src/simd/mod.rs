@@ -13,7 +13,7 @@ pub use fearless_simd::{dispatch, prelude::*};
 use fearless_simd::{f32x16, i16x32, i32x16, mask32x16, u8x16};
 pub use fearless_simd_macros::simd;
 
-pub use fetch::{Row, Rows, fetch_pairs, row_place, transpose};
+pub use fetch::{Row, Rows, fetch_rows, row_place, transpose};
 pub use level::SimdLevel;
 
 pub const LANES: usize = 16;
@@ -225,4 +225,12 @@ pub fn mix_pairs<S: Simd>(a: I32<S>, b: I32<S>, weight: I32<S>) -> I32<S> {
     }
     let (low, high) = (b - a).widening_mul(weight);
     (a + ((low + (1 << 14)) >> 15).narrow((high + (1 << 14)) >> 15)).bitcast()
+}
+
+/// Asks for `table[index]` to be brought into the cache, without waiting for it.
+#[inline(always)]
+pub fn prefetch<T>(table: &[T], index: usize) {
+    let _place = table.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    x86::prefetch(_place.cast());
 }

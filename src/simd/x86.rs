@@ -100,6 +100,12 @@ pub fn multiply_fractions<S: Simd>(a: i16x32<S>, b: i16x32<S>) -> Option<i16x32<
 }
 
 #[inline(always)]
+pub fn prefetch(place: *const i8) {
+    // SAFETY: every x86-64 CPU has the instruction, and it ignores an address that it cannot read.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(place) }
+}
+
+#[inline(always)]
 fn registers<S: Simd, V: SimdBase<S, Array: bytemuck::Pod>, R: bytemuck::Pod>(vector: V) -> R {
     bytemuck::must_cast(vector.to_array())
 }

@@ -26,7 +26,7 @@ impl Rasterizer {
         self.visits.clear();
         for vector in 0..count.div_ceil(LANES).min(VECTORS) {
             let indices = lane_numbers(simd) + (vector * LANES) as i32;
-            let (x, y, closeness, inverse_w) = self.vertices.fetch(indices);
+            let (x, y, closeness, inverse_w) = self.vertices.fetch(simd, &indices, 0);
             let radius =
                 (inverse_w * (spacing * RADIUS_PER_SPACING)).min_precise(MAX_POINT_PIXELS * SUBPIXELS as f32 / 2.0);
             // The least disc reaches the corners of a pixel, so that a point always covers a sample.

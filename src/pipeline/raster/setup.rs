@@ -64,12 +64,10 @@ impl SmallTriangles {
         let mut large = 0;
         visits.clear();
         for packet in 0..primitives.len.div_ceil(LANES).min(CAPACITY / LANES) {
-            let words = I32::from_slice(simd, &primitives.words[packet * LANES..][..LANES]);
-            let (x0, y0, z0, _) = vertices.fetch(words & 0xff);
-            let (x1, y1, z1, _) = vertices.fetch((words >> 8) & 0xff);
-            let (x2, y2, z2, _) = vertices.fetch((words >> 16) & 0xff);
+            let words = &primitives.words.as_chunks().0[packet];
+            let [(x0, y0, z0, _), (x1, y1, z1, _), (x2, y2, z2, _)] = each!(|corner| vertices.fetch(simd, words, corner));
 
-            let (min, max) = ([x0.min(x1).min(x2), y0.min(y1).min(y2)], [x0.max(x1).max(x2), y0.max(y1).max(y2)]);
+let (min, max) = ([x0.min(x1).min(x2), y0.min(y1).min(y2)], [x0.max(x1).max(x2), y0.max(y1).max(y2)]);
             let boxes = Boxes::new(context, min, max);
             let present = boxes.filled & first_lanes(simd, primitives.len - packet * LANES);
             let small =
@@ -108,7 +106,7 @@ impl SmallTriangles {
             }
             self.total[packet].store(total);
             self.closeness[packet].store(back.select(z0 - push, z0));
-            self.ids[packet].store((words >> 24) + context.first_id);
+            self.ids[packet].store((I32::load_array_ref(simd, words) >> 24) + context.first_id);
 
             // A block is worth a visit if each edge function reaches 0 at the corner where it is greatest.
             let rise: [I32<S>; 3] = each!(|i| {

@@ -3,6 +3,7 @@
 //! Each step is one short loop over all the tile's fragments: list them, make a record of planes for each primitive
 //! among them, read the textures, and light them.
 
+mod filter;
 mod fragments;
 mod planes;
 mod records;
@@ -18,7 +19,8 @@ pub use records::Purpose;
 
 use self::fragments::VECTORS;
 use self::records::{Layout, Records};
-use self::visible::Addresses;
+use self::sampler::TextureReader;
+use self::visible::Linker;
 use super::job::{Job, Rect};
 use super::visibility::Slot;
 use crate::simd::*;
@@ -39,7 +41,8 @@ pub struct Colours {
 pub struct Shader {
     pub fragments: Box<Fragments>,
     pub colours: Box<Colours>,
-    addresses: Addresses,
+    linker: Linker,
+reader: Box<TextureReader>,
     records: Records,
 }
 
@@ -48,7 +51,7 @@ impl Default for Shader {
         Self {
             fragments: zeroed_box(),
             colours: zeroed_box(),
-            addresses: Addresses::default(),
+            linker: Linker::default(), reader: zeroed_box(),
             records: Records::default(),
         }
     }
@@ -58,9 +61,9 @@ impl Shader {
     /// Fills `colours` for the `fragments`, whose ids name primitives in `slots`.
     pub fn shade(&mut self, job: &Job, tile: &Rect, slots: &[Slot], purpose: Purpose) {
         let (level, layout) = (job.level.level, Layout::new(job, purpose));
-        let Self { fragments, colours, addresses, records } = self;
+        let Self { fragments, colours, linker, reader, records } = self;
         records.clear(layout);
-        dispatch!(level, simd => addresses.link(simd, job, tile, slots, fragments, records));
+        dispatch!(level, simd => linker.link(simd, job, tile, slots, fragments, records));
 
         let maps = [
             (layout.colour_map, &mut colours.colour_texels),
@@ -69,7 +72,7 @@ impl Shader {
         ];
         for (row, texels) in maps {
             let Some(row) = row else { continue };
-            dispatch!(level, simd => sampler::sample_map(simd, job.scene, fragments, records, row, texels));
+            dispatch!(level, simd => reader.read(simd, job.scene, fragments, records, row, texels));
         }
         if matches!(purpose, Purpose::Colour | Purpose::ColourAndAlpha) {
             dispatch!(level, simd => self.light(simd, job));

@@ -8,7 +8,7 @@ use super::super::job::{Draw, Job, Rect};
 use super::super::pattern::SUBPIXELS;
 use super::records::Records;
 use crate::Show;
-use crate::scene::{Binding, Kind, MAX_PRIMITIVES, NORMAL_SCALE, Part};
+use crate::scene::{Binding, Kind, NORMAL_SCALE, Part};
 use crate::simd::*;
 
 /// The sampler of a record that has no map.
@@ -19,12 +19,24 @@ const FAR_FROM_EDGE: f32 = 1e6;
 type Vector<S> = [F32<S>; 3];
 
 /// Sixteen primitives of one part.
-pub struct Packet<S: Simd> {
-    /// Their corners, among the part's vertices.
-    pub corners: [I32<S>; 3],
-    pub clusters: I32<S>,
-    /// Their numbers in those clusters.
-    pub numbers: I32<S>,
+#[derive(Default)]
+pub struct Packet {
+    /// Where their corners are in the part's vertices, and in its other attributes, as offsets for [`Rows`].
+    pub vertices: [Lanes<i32>; 3],
+    pub attributes: [Lanes<i32>; 3],
+    /// Their numbers, as if every cluster of the part were full.
+    pub primitives: Lanes<i32>,
+}
+
+impl Packet {
+    /// The two words of an attribute at each corner.
+    #[inline(always)]
+    fn fetch<S: Simd>(&self, simd: S, attribute: &[[u32; 2]]) -> [[I32<S>; 2]; 3] {
+        each!(|k| {
+            let [first, second, ..] = Rows::new(simd, attribute, &self.attributes[k], 0).fetch(simd, 0);
+            [first.bitcast(), second.bitcast()]
+        })
+    }
 }
 
 /// The planes that interpolate over a primitive.
@@ -75,7 +87,7 @@ pub fn dot<S: Simd>(a: Vector<S>, b: Vector<S>) -> F32<S> {
 
 /// Stores a packet of records.
 #[inline(always)]
-pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packet: &Packet<S>, records: &mut Records) {
+pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packet: &Packet, records: &mut Records) {
     let (part, layout, transform) = (job.part(draw), records.layout, &draw.transform);
     let (look, zero) = (&part.look, F32::splat(simd, 0.0));
 
@@ -83,7 +95,7 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
     let centre = job.view.subpixel(tile.min).map(|subpixel| (subpixel + SUBPIXELS / 2) as f32);
     let (mut points, mut z, mut packed_normals) = ([[zero; 3]; 3], [zero; 3], [zero; 3]);
     for k in 0..3 {
-        let vertex = Rows::new(bytemuck::cast_slice(&part.vertices), packet.corners[k], 0).fetch(simd, 0);
+        let vertex = Rows::new(simd, &part.vertices, &packet.vertices[k], 0).fetch(simd, 0);
         let [x, y, w, clip_z] = transform.to_clip([vertex[0], vertex[1], vertex[2]]);
         let [x, y] = each!(|axis| w.mul_add(-centre[axis], [x, y][axis]) * (1.0 / SUBPIXELS as f32));
         (points[k], z[k], packed_normals[k]) = ([x, y, w], clip_z, vertex[3]);
@@ -122,9 +134,7 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
     }
     for (row, channels) in [(layout.vertex_colour, 0..3), (layout.vertex_alpha, 3..4)] {
         if row.is_some() {
-            let white = [I32::splat(simd, -1); 2];
-            let colours: [_; 3] =
-                each!(|k| if part.colours.is_empty() { white } else { fetch_pairs(&part.colours, packet.corners[k]) });
+            let colours = if part.colours.is_empty() { [[I32::splat(simd, -1); 2]; 3] } else { packet.fetch(simd, &part.colours) };
             for channel in channels {
                 let value =
                     |k: usize| ((colours[k][channel / 2] >> (channel as u32 % 2 * 16)) & 0xffff).to_float::<F32<S>>();
@@ -179,17 +189,17 @@ fn unpack_normal<S: Simd>(packed: I32<S>) -> Vector<S> {
 fn push_map<S: Simd>(
     part: &Part,
     map: Option<Binding>,
-    packet: &Packet<S>,
+    packet: &Packet,
     weights: &Weights<S>,
     records: &mut Records,
 ) {
-    let zero = F32::splat(packet.numbers.simd, 0.0);
-    let Some(Binding { sampler, uv_set, image_from_uv }) = map else {
+    let zero = F32::splat(weights.clockwise.token(), 0.0);
+    let Some(Binding { sampler, uv_set, texel_from_uv }) = map else {
         records.push_row([zero, zero, zero, zero + NO_SAMPLER as f32]);
         return records.push_row([zero; 4]);
     };
-    let uvs: [_; 3] = each!(|k| fetch_pairs(&part.uvs[uv_set as usize], packet.corners[k]));
-    let [from_u, from_v, offset] = image_from_uv.to_cols_array_2d();
+    let uvs = packet.fetch(zero.simd, &part.uvs[uv_set as usize]);
+    let [from_u, from_v, offset] = texel_from_uv.to_cols_array_2d();
     for i in 0..2 {
         let at = |[u, v]: [I32<S>; 2]| {
             u.bitcast::<F32<S>>().mul_add(from_u[i], v.bitcast::<F32<S>>().mul_add(from_v[i], offset[i]))
@@ -200,10 +210,10 @@ fn push_map<S: Simd>(
 
 /// A corner's weight is 0 along the edge across from it, so over its gradient's length it is the distance from there.
 #[inline(always)]
-fn push_edges<S: Simd>(show: Show, part: &Part, packet: &Packet<S>, weights: &Weights<S>, records: &mut Records) {
-    let (simd, [first, second]) = (packet.numbers.simd, weights.corners);
+fn push_edges<S: Simd>(show: Show, part: &Part, packet: &Packet, weights: &Weights<S>, records: &mut Records) {
+    let (simd, [first, second]) = (weights.clockwise.token(), weights.corners);
     let zero = F32::splat(simd, 0.0);
-    let places = packet.clusters * MAX_PRIMITIVES as i32 + packet.numbers;
+    let places = packet.primitives.0;
     let diagonals = match part.kind {
         Kind::Triangles if part.diagonals.is_empty() => I32::splat(simd, 0),
         Kind::Triangles => I32::from_fn(simd, |lane| {

@@ -77,6 +77,8 @@ pub struct Records {
     vectors: Vec<Lanes<f32>>,
 }
 
+/// Numbers in a row. An address counts numbers.
+const ROW: usize = 4;
 /// Vectors that sixteen rows fill.
 const ROW_VECTORS: usize = 4;
 
@@ -90,10 +92,7 @@ impl Records {
     /// Where the records will be that are stored `numbers` after all that are here.
     #[inline(always)]
     pub fn future_addresses<S: Simd>(&self, numbers: I32<S>) -> I32<S> {
-        (numbers & !15) * self.layout.rows as i32
-            + row_place(numbers)
-            + (self.vectors.len() * LANES / ROW_VECTORS) as i32
-    }
+        ((numbers & !15) * self.layout.rows as i32 + row_place(numbers)) * ROW as i32 + (self.vectors.len() * LANES) as i32 }
 
     /// Stores the next row of the packet that is being made. Rows come in the order of the [`Layout`].
     #[inline(always)]
@@ -105,12 +104,11 @@ impl Records {
 
     /// The records of a vector of fragments. If they are `uniform`, only the first address counts.
     #[inline(always)]
-    pub fn of<S: Simd>(&self, simd: S, addresses: &Lanes<i32>, uniform: bool) -> Fetcher<'_> {
-        let table: &[Row] = bytemuck::cast_slice(&self.vectors);
+    pub fn of<'a, S: Simd>(&'a self, simd: S, addresses: &'a Lanes<i32>, uniform: bool) -> Fetcher<'a> {
         if uniform {
-            Fetcher::One(&table[addresses.0[0] as usize..])
+            Fetcher::One(flat(&self.vectors)[addresses.0[0] as usize..].as_chunks().0)
         } else {
-            Fetcher::Each(Rows::new(table, addresses.load(simd), (self.layout.rows - 1) * LANES))
+            Fetcher::Each(Rows::new(simd, &self.vectors, addresses, (self.layout.rows - 1) * LANES * ROW))
         }
     }
 }
@@ -129,7 +127,7 @@ impl Fetcher<'_> {
                 let row = &rows[row * LANES];
                 each!(|i| F32::splat(simd, row[i]))
             }
-            Self::Each(rows) => rows.fetch(simd, row * LANES),
+            Self::Each(rows) => rows.fetch(simd, row * LANES * ROW),
         }
     }
 }

@@ -14,20 +14,26 @@ const SLOT_VECTORS: usize = (1 << PRIMITIVE_BITS) / LANES;
 /// Primitives that wait for their records at most, with room for one more cluster.
 const BATCH: usize = 256;
 
-/// For each id, first a mark if some fragment shows it, and then its record's address.
+/// Working memory for linking fragments to records.
 #[derive(Default)]
-pub struct Addresses(Vec<Lanes<i32>>);
+pub struct Linker {
+    /// For each id, first a mark if some fragment shows it, and then its record's address.
+    addresses: Vec<Lanes<i32>>,
+    batch: Box<Batch>,
+}
 
 /// Visible primitives of one draw. Gathering them across clusters fills the vectors that make their records.
+#[derive(Default)]
 struct Batch {
     draw: usize,
     words: [Lanes<i32>; BATCH / LANES],
     first_vertices: [Lanes<i32>; BATCH / LANES],
     clusters: [Lanes<i32>; BATCH / LANES],
     len: usize,
+ packets: [Packet; BATCH / LANES],
 }
 
-impl Addresses {
+impl Linker {
     /// Makes the records that `fragments` need, and replaces each fragment's id by its record's address.
     #[simd]
     pub fn link<S: Simd>(
@@ -39,21 +45,16 @@ impl Addresses {
         fragments: &mut Fragments,
         records: &mut Records,
     ) {
-        self.0.clear();
-        self.0.resize(slots.len() * SLOT_VECTORS, Lanes::default());
-        let (uniform, mixed, table) = (fragments.uniform(), fragments.mixed(), flat_mut(&mut self.0));
+        let Self { addresses, batch } = self;
+addresses.clear();
+addresses.resize(slots.len() * SLOT_VECTORS, Lanes::default());
+        let (uniform, mixed, table) = (fragments.uniform(), fragments.mixed(), flat_mut(addresses));
         fragments.ids[uniform.clone()].iter().for_each(|ids| table[ids.0[0] as usize] = 1);
         fragments.ids[mixed.clone()].iter().for_each(|ids| ids.0.iter().for_each(|&id| table[id as usize] = 1));
         table[0] = 0;
 
-        let mut batch = Batch {
-            draw: 0,
-            words: Default::default(),
-            first_vertices: Default::default(),
-            clusters: Default::default(),
-            len: 0,
-        };
-        for (slot, marks) in slots.iter().zip(self.0.chunks_exact_mut(SLOT_VECTORS)).skip(1) {
+        
+        for (slot, marks) in slots.iter().zip(addresses.chunks_exact_mut(SLOT_VECTORS)).skip(1) {
             if slot.draw != batch.draw || batch.len + MAX_PRIMITIVES + LANES > BATCH {
                 batch.flush(simd, job, tile, records);
                 batch.draw = slot.draw;
@@ -75,7 +76,7 @@ impl Addresses {
         }
         batch.flush(simd, job, tile, records);
 
-        let table = flat(&self.0);
+        let table = flat(addresses);
         fragments.ids[uniform].iter_mut().for_each(|ids| ids.0[0] = table[ids.0[0] as usize]);
         fragments.ids[mixed].iter_mut().for_each(|ids| ids.0.iter_mut().for_each(|id| *id = table[*id as usize]));
     }
@@ -84,11 +85,20 @@ impl Addresses {
 impl Batch {
     #[simd]
     fn flush<S: Simd>(&mut self, simd: S, job: &Job, tile: &Rect, records: &mut Records) {
-        for vector in 0..self.len.div_ceil(LANES) {
-            let (words, first) = (self.words[vector].load(simd), self.first_vertices[vector].load(simd));
-            let corners = each!(|k| first + ((words >> (8 * k as u32)) & 0xff));
-            let packet = Packet { corners, clusters: self.clusters[vector].load(simd), numbers: words >> 24 };
-            planes::make_records(simd, job, tile, &job.draws[self.draw], &packet, records);
+        let packets = &mut self.packets[..self.len.div_ceil(LANES)];
+        for (vector, packet) in packets.iter_mut().enumerate() {
+            // Lanes after the last primitive are left from other draws, so they are pointed at vertex 0.
+            let used = first_lanes(simd, self.len - vector * LANES).to_vector();
+            let (words, first) = (self.words[vector].load(simd) & used, self.first_vertices[vector].load(simd) & used);
+            for k in 0..3 {
+                let corner = first + ((words >> (8 * k as u32)) & 0xff);
+                packet.vertices[k].store(corner << 2);
+                packet.attributes[k].store(corner << 1);
+            }
+            packet.primitives.store((self.clusters[vector].load(simd) & used) * MAX_PRIMITIVES as i32 + (words >> 24));
+        }
+        for packet in packets {
+            planes::make_records(simd, job, tile, &job.draws[self.draw], packet, records);
         }
         self.len = 0;
     }
