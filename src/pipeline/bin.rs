@@ -22,6 +22,8 @@ pub struct Entry {
     /// From the top: two bits of [`Turn`], thirty of distance, and the cluster's number in the frame.
     key: u64,
     pub draw: u32,
+    /// Known here, the vertices can be asked for before the cluster itself has come from memory.
+    pub first_vertex: u32,
     /// The pixels of the tile that it may touch: least x and y, then the x and y after the last.
     rect: [u8; 4],
 }
@@ -45,8 +47,9 @@ impl Entry {
         f32::from_bits((!(self.key >> 32) as u32) << 2 >> 1 | 1)
     }
 
+    #[inline(always)]
     pub fn rect(&self) -> Rect {
-        let [left, top, right, bottom] = self.rect.map(usize::from);
+        let [left, top, right, bottom] = each!(|i| usize::from(self.rect[i]));
         Rect { min: [left, top], max: [right, bottom] }
     }
 }
@@ -86,16 +89,20 @@ impl Bins {
                     let distance = !found.nearest[lane].to_bits() << 1 >> 2;
                     let cluster = (draw.first_group + group) * GROUP + lane;
                     let key = (turn as u64) << 62 | u64::from(distance) << 32 | cluster as u64;
-                    let [min, max] =
-                        [found.min, found.max].map(|pixels| [pixels[0][lane] as usize, pixels[1][lane] as usize]);
-                    self.insert(key, index as u32, Rect { min, max }, columns);
+                    let [min, max] = each!(|end| each!(|axis| [&found.min, &found.max][end][axis][lane] as usize));
+                    let first_vertex = part.groups[group].first_vertices[lane];
+                    self.insert(
+                        Entry { key, draw: index as u32, first_vertex, rect: [0; 4] },
+                        Rect { min, max },
+                        columns,
+                    );
                 }
             }
         }
     }
 
     #[inline(always)]
-    fn insert(&mut self, key: u64, draw: u32, rect: Rect, columns: usize) {
+    fn insert(&mut self, entry: Entry, rect: Rect, columns: usize) {
         let tiles = rect.tiles();
         for row in tiles.min[1]..tiles.max[1] {
             for column in tiles.min[0]..tiles.max[0] {
@@ -103,7 +110,7 @@ impl Bins {
                 let (left, top) = (rect.min[0].saturating_sub(x), rect.min[1].saturating_sub(y));
                 let (right, bottom) = ((rect.max[0] - x).min(TILE), (rect.max[1] - y).min(TILE));
                 let rect = [left as u8, top as u8, right as u8, bottom as u8];
-                self.0[row * columns + column].push(Entry { key, draw, rect });
+                self.0[row * columns + column].push(Entry { rect, ..entry });
             }
         }
     }

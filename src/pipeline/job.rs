@@ -132,13 +132,14 @@ impl Rect {
     /// The pixels in both. It may have none.
     #[must_use]
     pub fn intersection(&self, other: &Self) -> Self {
-        let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
-        Self { min, max: [0, 1].map(|axis| self.max[axis].min(other.max[axis]).max(min[axis])) }
+        let min: [usize; 2] = each!(|axis| self.min[axis].max(other.min[axis]));
+        Self { min, max: each!(|axis| self.max[axis].min(other.max[axis]).max(min[axis])) }
     }
 
     /// The tiles that it touches, as a rectangle of tiles.
+    #[inline(always)]
     pub fn tiles(&self) -> Self {
-        Self { min: self.min.map(|pixel| pixel / TILE), max: self.max.map(|pixel| pixel.div_ceil(TILE)) }
+        Self { min: each!(|axis| self.min[axis] / TILE), max: each!(|axis| self.max[axis].div_ceil(TILE)) }
     }
 
     /// Each pixel, row by row.

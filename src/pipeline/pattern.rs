@@ -11,7 +11,7 @@ use crate::Msaa;
 use crate::simd::*;
 
 /// The side of a tile, in pixels.
-pub const TILE: usize = 64;
+pub const TILE: usize = 128;
 /// The side of a cell, in pixels.
 pub const CELL: usize = 4;
 /// Cells in a tile. They are numbered row by row.

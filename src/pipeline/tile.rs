@@ -14,7 +14,7 @@ use super::resolve::{TileImage, resolve};
 use super::shade::{Purpose, Shader};
 use super::visibility::{PRIMITIVE_BITS, Slot, Visibility};
 use crate::AlphaMode;
-use crate::scene::GROUP;
+use crate::scene::{GROUP, MAX_VERTICES};
 use crate::simd::*;
 
 /// One thread's working memory, and the tile that it holds now.
@@ -81,15 +81,13 @@ impl Tile {
     #[simd]
     fn draw_clusters<S: Simd>(&mut self, simd: S, job: &Job) {
         let Self { rect, visibility, rasterizer, candidates, .. } = self;
-        for entry in &self.entries {
-            if job.occlusion_culling && visibility.hides(simd, job.pattern, &entry.rect(), entry.nearest()) {
-                continue;
-            }
-            let draw = &job.draws[entry.draw as usize];
-            let (part, slot) = (
-                job.part(draw),
-                Slot { draw: entry.draw as usize, cluster: entry.cluster() - draw.first_group * GROUP },
-            );
+        let mut entries = self.entries.iter();
+        let mut next = next_unhidden(simd, job, visibility, &mut entries);
+        while let Some(slot) = next {
+            // Looking one cluster ahead gives that one time to come from memory.
+            next = next_unhidden(simd, job, visibility, &mut entries);
+            let draw = &job.draws[slot.draw];
+            let part = job.part(draw);
             let (cluster, first_id) = (&part.clusters[slot.cluster], (self.slots.len() as i32) << PRIMITIVE_BITS);
 
             let mode = job.alpha_mode(part);
@@ -157,6 +155,26 @@ impl Tile {
             self.shader.fragments.find(job.level, job.pattern, &layer.visibility, &layer.cells);
             self.shader.shade(job, &self.rect, &self.slots, Purpose::ColourAndAlpha);
             dispatch!(job.level.level, simd => self.samples.lay_over(simd, job.pattern, &self.shader, true));
+        }
+    }
+}
+
+/// Skips the clusters that lie wholly behind what has been drawn, and asks for the first other one's data.
+#[inline(always)]
+fn next_unhidden<S: Simd>(
+    simd: S,
+    job: &Job,
+    visibility: &Visibility,
+    entries: &mut std::slice::Iter<Entry>,
+) -> Option<Slot> {
+    loop {
+        let entry = entries.next()?;
+        if !(job.occlusion_culling && visibility.hides(simd, job.pattern, &entry.rect(), entry.nearest())) {
+            let draw = &job.draws[entry.draw as usize];
+            let (part, cluster) = (job.part(draw), entry.cluster() - draw.first_group * GROUP);
+            prefetch(&part.clusters, cluster, 1);
+            prefetch(&part.vertices, entry.first_vertex as usize, MAX_VERTICES);
+            return Some(Slot { draw: entry.draw as usize, cluster });
         }
     }
 }

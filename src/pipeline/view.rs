@@ -108,8 +108,9 @@ impl View {
     }
 
     /// Where the corner of a pixel lies, in subpixels from the picture's centre.
+    #[inline(always)]
     pub fn subpixel(&self, pixel: [usize; 2]) -> [i32; 2] {
-        [0, 1].map(|axis| pixel[axis] as i32 * SUBPIXELS - self.size[axis] as i32 * SUBPIXELS / 2)
+        each!(|axis| pixel[axis] as i32 * SUBPIXELS - self.size[axis] as i32 * SUBPIXELS / 2)
     }
 
     /// The distance along the view axis, in the file's units, that a closeness stands for.

@@ -42,7 +42,7 @@ pub struct Binding {
     pub sampler: u32,
     pub uv_set: UvSet,
     /// To texels of the texture's first level.
-pub texel_from_uv: Affine2,
+    pub texel_from_uv: Affine2,
 }
 
 /// A texture, and how it is read.
@@ -88,8 +88,9 @@ pub fn resolve(meshes: &[Mesh], materials: &[Material], textures: &[Texture]) ->
             samplers.push(wanted);
             *known.push_mut(samplers.len() - 1)
         });
-        let texel_from_image = Affine2::from_scale(UVec2::new(textures[map.image].width, textures[map.image].height).as_vec2());
-Binding { sampler: sampler as u32, uv_set: map.uv_set, texel_from_uv: texel_from_image * map.image_from_uv }
+        let texel_from_image =
+            Affine2::from_scale(UVec2::new(textures[map.image].width, textures[map.image].height).as_vec2());
+        Binding { sampler: sampler as u32, uv_set: map.uv_set, texel_from_uv: texel_from_image * map.image_from_uv }
     };
 
     let default = Material::default();

@@ -46,6 +46,7 @@ pub struct Group {
     pub max: [[f32; GROUP]; 3],
     /// The way that each cluster faces on the whole. It only orders the drawing.
     pub facing: [[f32; GROUP]; 3],
+    pub first_vertices: [u32; GROUP],
     pub count: usize,
 }
 
@@ -58,6 +59,7 @@ impl Group {
     fn around(clusters: &[Cluster], vertices: &[Vertex]) -> Self {
         let mut group = Self { count: clusters.len(), ..Self::default() };
         for (lane, cluster) in clusters.iter().enumerate() {
+            group.first_vertices[lane] = cluster.first_vertex;
             let vertices = &vertices[cluster.vertex_range()];
             let min = vertices.iter().fold(Vec3::MAX, |min, vertex| min.min(vertex.position));
             let max = vertices.iter().fold(Vec3::MIN, |max, vertex| max.max(vertex.position));
@@ -84,8 +86,8 @@ impl Part {
         // Letting go of each array as soon as it has been used keeps the peak of memory low.
         mesh.primitives = Primitives::Points;
         let Clustering { clusters, mut sources } = join(runs);
-// One more vertex lets sixteen bytes be fetched from any attribute of eight.
-sources.extend(sources.last().copied());
+        // One more vertex lets sixteen bytes be fetched from any attribute of eight.
+        sources.extend(sources.last().copied());
 
         let normal = |i: usize| mesh.normals.get(i).copied().unwrap_or(Vec3::Z);
         let vertices = gather(&sources, true, |i| Vertex::new(mesh.positions[i], normal(i)));

@@ -16,8 +16,8 @@ const GRAIN: usize = 1 << 16;
 pub struct Texture {
     pub width: u32,
     pub height: u32,
-/// The inverses of those.
-pub texel_size: [f32; 2],
+    /// The inverses of those.
+    pub texel_size: [f32; 2],
     /// sRGB and alpha, and then two spare texels, as room to fetch four texels from anywhere.
     pub texels: Vec<[u8; 4]>,
     /// Where each level's border starts. Places past the last level repeat it.
@@ -54,8 +54,16 @@ impl Texture {
             start += finer.len();
             level_starts[level as usize..].fill(start as i32);
         }
-        
- Self { width, height, texel_size: [width, height].map(|side| 1.0 / side as f32), texels, level_starts, last_level, opaque }
+
+        Self {
+            width,
+            height,
+            texel_size: [width, height].map(|side| 1.0 / side as f32),
+            texels,
+            level_starts,
+            last_level,
+            opaque,
+        }
     }
 }
 

@@ -74,7 +74,9 @@ impl<'a> Rows<'a> {
             // SAFETY: `new` found room in the table for a row `reach` numbers after every offset, and the offsets
             // are still borrowed. The read is volatile only so that the vector in `new` does not stand in for it.
             #[inline(always)]
-            |lane| unsafe { start.add(read_volatile(&self.offsets.0[lane]) as u32 as usize).cast::<Row>().read_unaligned() },
+            |lane| unsafe {
+                start.add(read_volatile(&self.offsets.0[lane]) as u32 as usize).cast::<Row>().read_unaligned()
+            },
         )
     }
 }

@@ -227,10 +227,13 @@ pub fn mix_pairs<S: Simd>(a: I32<S>, b: I32<S>, weight: I32<S>) -> I32<S> {
     (a + ((low + (1 << 14)) >> 15).narrow((high + (1 << 14)) >> 15)).bitcast()
 }
 
-/// Asks for `table[index]` to be brought into the cache, without waiting for it.
+/// Asks for `count` elements from `table[first]` on to be brought into the cache, without waiting for them.
 #[inline(always)]
-pub fn prefetch<T>(table: &[T], index: usize) {
-    let _place = table.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    x86::prefetch(_place.cast());
+pub fn prefetch<T>(table: &[T], first: usize, count: usize) {
+    const LINE: usize = 64;
+    let start = table.as_ptr().wrapping_add(first).cast::<i8>();
+    for _line in (0..(count * size_of::<T>()).div_ceil(LINE)).map(|line| start.wrapping_add(line * LINE)) {
+        #[cfg(target_arch = "x86_64")]
+        x86::prefetch(_line);
+    }
 }

@@ -66,7 +66,7 @@ impl Primitives {
             // by the top-left rule, so it covers only lines from its least number up to before its greatest.
             let lines = (context.size[axis] as i32 * SUBPIXELS) >> pitch_bits;
             let [first, last] =
-                [extent.min[axis], extent.max[axis]].map(|at| ((at + inset - 1) >> pitch_bits).clamp(0, lines));
+                each!(|end| (([extent.min, extent.max][end][axis] + inset - 1) >> pitch_bits).min(lines).max(0));
             let numbers: [I32<S>; VECTORS] =
                 each!(|vector| (vertices.coordinates[axis][vector].load(simd) + (inset - 1)) >> pitch_bits);
             byte_table(if last - first < 256 {

@@ -61,7 +61,11 @@ fn may_touch(triangle: [DVec4; 3], context: &Context) -> bool {
 }
 
 /// Sutherland and Hodgman's algorithm: cuts off what is outside each plane in turn, and gives the polygon that is left.
-pub fn clip_triangle(triangle: [Corner; 3], tile_corner: [i32; 2], room: &mut [ScreenVertex; MAX_CORNERS]) -> &[ScreenVertex] {
+pub fn clip_triangle(
+    triangle: [Corner; 3],
+    tile_corner: [i32; 2],
+    room: &mut [ScreenVertex; MAX_CORNERS],
+) -> &[ScreenVertex] {
     // Corners are only ever added, and a polygon is a list of their indices.
     let (mut points, mut point_count) = ([DVec4::ZERO; 3 + 4 * PLANES], 3);
     (0..3).for_each(|k| points[k] = triangle[k].0);
@@ -69,11 +73,14 @@ pub fn clip_triangle(triangle: [Corner; 3], tile_corner: [i32; 2], room: &mut [S
     for plane in 0..PLANES {
         let (before, count) = (polygon, std::mem::take(&mut len));
         for (i, &index) in before[..count].iter().enumerate() {
-            let (point, next) = (points[usize::from(index)], points[usize::from(before[if i + 1 < count { i + 1 } else { 0 }])]);
+            let (point, next) =
+                (points[usize::from(index)], points[usize::from(before[if i + 1 < count { i + 1 } else { 0 }])]);
             if distance(plane, point) >= 0.0 && len < MAX_CORNERS {
                 (polygon[len], len) = (index, len + 1);
             }
-            if let Some(crossing) = crossing(plane, point, next).filter(|_| len < MAX_CORNERS && point_count < points.len()) {
+            if let Some(crossing) =
+                crossing(plane, point, next).filter(|_| len < MAX_CORNERS && point_count < points.len())
+            {
                 (points[point_count], polygon[len]) = (crossing, point_count as u8);
                 (point_count, len) = (point_count + 1, len + 1);
             }

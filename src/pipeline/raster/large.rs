@@ -4,6 +4,8 @@
 //! Cells wholly outside an edge are dropped, and those wholly inside all three need no inside test. In the rest, an
 //! edge function that crosses zero fits in 32 bits, and one that does not can be clamped.
 
+use glam::DVec3;
+
 use super::super::pattern::{CELL, CELLS, MAX_SAMPLES, SUBPIXELS};
 use super::setup::{BACK_FACE_LEAST, BACK_FACE_MOST, BACK_FACE_SUBPIXELS};
 use super::transform::ScreenVertex;
@@ -39,10 +41,11 @@ impl Edge {
     }
 
     /// The most that it falls and rises from a rectangle's corner to any sample in it.
+    #[inline(always)]
     fn range(&self, size: [usize; 2], inset: i32) -> [i64; 2] {
         let inset = i64::from(inset >> DROPPED_BITS);
         let ends = |slope: i32, side: usize| {
-            [inset, side as i64 * i64::from(STEPS_PER_PIXEL) - inset].map(|at| at * i64::from(slope))
+            [inset * i64::from(slope), (side as i64 * i64::from(STEPS_PER_PIXEL) - inset) * i64::from(slope)]
         };
         let (across, down) = (ends(self.a, size[0]), ends(self.b, size[1]));
         [across[0].min(across[1]) + down[0].min(down[1]), across[0].max(across[1]) + down[0].max(down[1])]
@@ -58,13 +61,14 @@ struct DepthPlane {
 }
 
 impl DepthPlane {
+    #[inline(always)]
     fn new(corners: [ScreenVertex; 3], area: i64, back: bool) -> Self {
-        let [a, b, c] = corners.map(|v| [f64::from(v.x), f64::from(v.y), f64::from(v.closeness)]);
-        let [u, v] = [b, c].map(|corner| [0, 1, 2].map(|i| corner[i] - a[i]));
+        let [a, b, c] = each!(|k| DVec3::new(corners[k].x.into(), corners[k].y.into(), corners[k].closeness.into()));
+        let [u, v] = [b - a, c - a];
         let inverse_area = 1.0 / area as f64;
         let slopes = [(u[2] * v[1] - v[2] * u[1]) * inverse_area, (v[2] * u[0] - u[2] * v[0]) * inverse_area];
 
-        let [z0, z1, z2] = corners.map(|corner| corner.closeness);
+        let [z0, z1, z2] = each!(|k| corners[k].closeness);
         let (farthest, nearest) = (z0.min(z1).min(z2), z0.max(z1).max(z2));
         let steepness = (slopes[0].abs() + slopes[1].abs()) as f32;
         // The corners may be at very different depths, so the push is sized to the depth in this tile.
@@ -73,7 +77,7 @@ impl DepthPlane {
         let push = (steepness * BACK_FACE_SUBPIXELS).min(here * BACK_FACE_MOST) + here * BACK_FACE_LEAST;
         let push = if back { push } else { 0.0 };
         Self {
-            slopes: slopes.map(|slope| slope * f64::from(SUBPIXELS)),
+            slopes: each!(|axis| slopes[axis] * f64::from(SUBPIXELS)),
             at_corner: at_corner - f64::from(push),
             range: [(farthest - push).max(farthest / 2.0), nearest],
         }

@@ -127,8 +127,8 @@ impl Context<'_> {
     fn pixels_within(&self, min: [i32; 2], max: [i32; 2]) -> Option<Rect> {
         let inset = self.pattern.inset();
         let pixel = |subpixel: i32, axis: usize| (subpixel >> SUBPIXEL_BITS).clamp(0, self.size[axis] as i32) as usize;
-        let min = [0, 1].map(|axis| pixel(min[axis] + inset - 1, axis));
-        let max = [0, 1].map(|axis| pixel(max[axis] - inset - 1 + SUBPIXELS, axis));
+        let min: [usize; 2] = each!(|axis| pixel(min[axis] + inset - 1, axis));
+        let max: [usize; 2] = each!(|axis| pixel(max[axis] - inset - 1 + SUBPIXELS, axis));
         (min[0] < max[0] && min[1] < max[1]).then_some(Rect { min, max })
     }
 }
@@ -197,7 +197,7 @@ impl Rasterizer {
         for (half, bits) in [large as u64, (large >> 64) as u64].into_iter().enumerate() {
             for index in set_bits(bits) {
                 let (corners, number) = self.primitives.get(64 * half + index);
-                let corners = corners.map(|corner| self.vertices.get(corner));
+                let corners = each!(|k| self.vertices.get(corners[k]));
                 passed |= large::rasterize(simd, context, &mut self.cells, corners, context.first_id + number, target);
             }
         }

@@ -7,7 +7,7 @@
 use bytemuck::Zeroable;
 use fearless_simd::i16x32;
 
-use super::super::pattern::SUBPIXELS;
+use super::super::pattern::{Pattern, SUBPIXEL_BITS, SUBPIXELS};
 use super::Context;
 use super::assemble::{CAPACITY, Primitives};
 use super::transform::ScreenVertices;
@@ -44,6 +44,18 @@ pub struct SmallTriangles {
     pub ids: PerTriangle<i32>,
 }
 
+/// Which triangles are cheaper to step through side by side than to draw one at a time as large ones.
+///
+/// Stepping takes as long as the greatest box, so the long slivers of CAD parts only pay when they come in numbers.
+#[inline(always)]
+fn worth_stepping<S: Simd>(pattern: &Pattern, candidates: Mask<S>, blocks: I32<S>, double_area: I32<S>) -> Mask<S> {
+    const BLOCKS_EACH: i32 = 40;
+    let area_in_blocks = double_area >> (1 + 2 * SUBPIXEL_BITS + pattern.block_bits[0] + pattern.block_bits[1]);
+    let slivers = candidates & blocks.simd_gt(BLOCKS_EACH) & area_in_blocks.simd_lt(BLOCKS_EACH);
+    let most = (slivers.to_bitmask().count_ones() as i32 * BLOCKS_EACH).min(MAX_BLOCKS);
+    blocks.simd_le(BLOCKS_EACH) | (slivers & blocks.simd_le(most))
+}
+
 impl SmallTriangles {
     /// Sets up the small triangles among `primitives` and lists their visits. Gives a bit for each large one.
     #[simd]
@@ -65,20 +77,22 @@ impl SmallTriangles {
         visits.clear();
         for packet in 0..primitives.len.div_ceil(LANES).min(CAPACITY / LANES) {
             let words = &primitives.words.as_chunks().0[packet];
-            let [(x0, y0, z0, _), (x1, y1, z1, _), (x2, y2, z2, _)] = each!(|corner| vertices.fetch(simd, words, corner));
+            let [(x0, y0, z0, _), (x1, y1, z1, _), (x2, y2, z2, _)] =
+                each!(|corner| vertices.fetch(simd, words, corner));
 
-let (min, max) = ([x0.min(x1).min(x2), y0.min(y1).min(y2)], [x0.max(x1).max(x2), y0.max(y1).max(y2)]);
+            let (min, max) = ([x0.min(x1).min(x2), y0.min(y1).min(y2)], [x0.max(x1).max(x2), y0.max(y1).max(y2)]);
             let boxes = Boxes::new(context, min, max);
             let present = boxes.filled & first_lanes(simd, primitives.len - packet * LANES);
-            let small =
-                (max[0] - min[0]).max(max[1] - min[1]).simd_le(MAX_SIDE) & boxes.block_count().simd_le(MAX_BLOCKS);
-            large |= u128::from((present & !small).to_bitmask()) << (packet * LANES);
 
             // With y down, a counter-clockwise triangle has a negative area. Its edge functions are negated too.
             let signed_area = (x1 - x0) * (y2 - y0) - (y1 - y0) * (x2 - x0);
             let (area, sign) = (signed_area.abs(), signed_area >> 31);
+            let fits = present & (max[0] - min[0]).max(max[1] - min[1]).simd_le(MAX_SIDE);
+            let small = fits & worth_stepping(pattern, fits, boxes.block_count(), area);
+            large |= u128::from((present & !small).to_bitmask()) << (packet * LANES);
+
             let back = signed_area.simd_gt(0) ^ Mask::splat(simd, context.mirrored);
-            let active = present & small & area.simd_gt(0) & (!back | Mask::splat(simd, context.double_sided));
+            let active = small & area.simd_gt(0) & (!back | Mask::splat(simd, context.double_sided));
             let [a1, b1, a2, b2] = each!(|i| ([y2 - y0, x0 - x2, y0 - y1, x1 - x0][i] ^ sign) - sign);
             let (a, b) = ([a1, a2, -(a1 + a2)], [b1, b2, -(b1 + b2)]);
 

@@ -77,9 +77,14 @@ impl ScreenVertices {
     /// The x, y, closeness and 1/w of the vertex that one byte of each word names.
     #[inline(always)]
     pub fn fetch<S: Simd>(&self, simd: S, words: &[i32; LANES], byte: usize) -> (I32<S>, I32<S>, F32<S>, F32<S>) {
-        let (rows, bytes): (&[Row; CAPACITY], &[[u8; 4]; LANES]) = (bytemuck::cast_ref(&self.rows), bytemuck::cast_ref(words));
+        let (rows, bytes): (&[Row; CAPACITY], &[[u8; 4]; LANES]) =
+            (bytemuck::cast_ref(&self.rows), bytemuck::cast_ref(words));
         let byte = if cfg!(target_endian = "big") { 3 - byte } else { byte };
-        let [x, y, closeness, inverse_w] = fetch_rows(simd, #[inline(always)] |lane| rows[usize::from(bytes[lane][byte])]);
+        let [x, y, closeness, inverse_w] = fetch_rows(
+            simd,
+            #[inline(always)]
+            |lane| rows[usize::from(bytes[lane][byte])],
+        );
         (x.bitcast(), y.bitcast(), closeness, inverse_w)
     }
 

@@ -10,8 +10,8 @@ use super::super::pattern::{Pattern, SUBPIXEL_BITS};
 use super::{Context, assemble};
 use crate::simd::*;
 
-/// The most blocks in the bounding box of a small primitive.
-pub const MAX_BLOCKS: i32 = 48;
+/// The most blocks in a box that is stepped through.
+pub const MAX_BLOCKS: i32 = 256;
 
 /// Each visit is a block's corner in subpixels, as a [`pair`]. That is on a whole pixel, which leaves the lowest
 /// byte free for the primitive's index.

@@ -5,6 +5,7 @@
 use bytemuck::Zeroable;
 use fearless_simd::{u16x32, u32x16};
 
+use super::batch::BATCH;
 use crate::scene::{Sampler, Texture};
 use crate::simd::*;
 use crate::{Filter, Scene, Wrap};
@@ -14,7 +15,8 @@ pub const LEVEL_BITS: u32 = 24;
 /// Bits of a texel coordinate's fraction.
 const FRACTION_BITS: u32 = 8;
 const ONE: i32 = 1 << FRACTION_BITS;
-const CAPACITY: usize = 32;
+/// Taps wait in the queue while their texels come from memory.
+const CAPACITY: usize = 2 * BATCH;
 
 /// Red and blue, and green and alpha, in the halves of a lane.
 type Texels<S> = [I32<S>; 2];
@@ -44,17 +46,29 @@ impl Taps {
 
     /// Queues the one or two taps that some `lanes` of a vector of fragments need.
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, scene: &Scene, sampler: usize, vector: usize, lanes: Mask<S>, texel: [F32<S>; 2], level: I32<S>) {
+    pub fn add<S: Simd>(
+        &mut self,
+        scene: &Scene,
+        sampler: usize,
+        vector: usize,
+        lanes: Mask<S>,
+        texel: [F32<S>; 2],
+        level: I32<S>,
+    ) {
         let (sampler, simd) = (&scene.samplers[sampler], level.simd);
         let texture = &scene.textures[sampler.texture];
         // The other lanes are all sent to one place, so that they cause no misses in the cache.
         let (lanes, last_level) = (lanes.to_vector(), texture.last_level as i32);
-        let uv = each!(|i| wrap((texel[i].bitcast::<I32<S>>() & lanes).bitcast::<F32<S>>() * texture.texel_size[i], sampler.wrap[i]));
+        let uv = each!(|i| wrap(
+            (texel[i].bitcast::<I32<S>>() & lanes).bitcast::<F32<S>>() * texture.texel_size[i],
+            sampler.wrap[i]
+        ));
         let level = level.min(last_level << LEVEL_BITS) & lanes;
 
         let minified = level.simd_gt(0);
         let nearest = if sampler.magnify == Filter::Nearest || sampler.minify == Filter::Nearest {
-            let [magnify, minify] = each!(|i| Mask::splat(simd, [sampler.magnify, sampler.minify][i] == Filter::Nearest));
+            let [magnify, minify] =
+                each!(|i| Mask::splat(simd, [sampler.magnify, sampler.minify][i] == Filter::Nearest));
             Some((minified & minify) | (!minified & magnify))
         } else {
             None
@@ -82,7 +96,8 @@ impl Taps {
         for tap in &self.queue[..self.len] {
             let [across, down, share] = each!(|i| tap.weights[i].load(simd));
             let [upper, lower] = each!(|row| {
-                let [left, right, ..] = Rows::new(simd, &scene.textures[tap.texture].texels, &tap.rows[row], 0).fetch(simd, 0);
+                let [left, right, ..] =
+                    Rows::new(simd, &scene.textures[tap.texture].texels, &tap.rows[row], 0).fetch(simd, 0);
                 mix(unpack(left.bitcast()), unpack(right.bitcast()), across)
             });
             let result = &mut results[tap.vector];
@@ -96,9 +111,17 @@ impl Taps {
 impl Tap {
     /// Finds the four texels around `uv`. Lanes in `nearest` take just one of them.
     #[inline(always)]
-    fn aim<S: Simd>(&mut self, sampler: &Sampler, texture: &Texture, level: I32<S>, uv: [F32<S>; 2], nearest: Option<Mask<S>>) {
+    fn aim<S: Simd>(
+        &mut self,
+        sampler: &Sampler,
+        texture: &Texture,
+        level: I32<S>,
+        uv: [F32<S>; 2],
+        nearest: Option<Mask<S>>,
+    ) {
         let simd = level.simd;
-        let size: [I32<S>; 2] = each!(|axis| (I32::splat(simd, [texture.width, texture.height][axis] as i32) >> level).max(1));
+        let size: [I32<S>; 2] =
+            each!(|axis| (I32::splat(simd, [texture.width, texture.height][axis] as i32) >> level).max(1));
         let [x, y] = each!(|axis| {
             // Texels' centres are at +0.5, and the border puts everything one texel further on.
             let side = size[axis] << FRACTION_BITS;
@@ -119,7 +142,7 @@ impl Tap {
             row.store(start.bitcast::<u32x16<S>>().min(texture.texels.len() as u32 - 4).bitcast());
         }
         for lane in [0, 5, 10, 15] {
-            prefetch(&texture.texels, self.rows[lane / 8].0[lane] as usize);
+            prefetch(&texture.texels, self.rows[lane / 8].0[lane] as usize, 1);
         }
     }
 }

@@ -1,13 +1,17 @@
 //! Gives a colour to what is visible in a tile, and to nothing else.
 //!
-//! Each step is one short loop over all the tile's fragments: list them, make a record of planes for each primitive
+//! The steps are to list the tile's fragments, make a record of planes for each primitive
 //! among them, read the textures, and light them.
 
+mod batch;
+mod edges;
 mod filter;
 mod fragments;
+mod material;
 mod planes;
 mod records;
 mod sampler;
+mod show;
 mod studio;
 mod surface;
 mod visible;
@@ -17,9 +21,10 @@ use bytemuck::{Zeroable, zeroed_box};
 pub use fragments::{Cell, Fragments, Places};
 pub use records::Purpose;
 
+use self::batch::Batch;
 use self::fragments::VECTORS;
 use self::records::{Layout, Records};
-use self::sampler::TextureReader;
+use self::show::Painter;
 use self::visible::Linker;
 use super::job::{Job, Rect};
 use super::visibility::Slot;
@@ -32,9 +37,6 @@ pub struct Colours {
     pub rgb: [[Lanes<f32>; VECTORS]; 3],
     /// For [`Purpose::Surface`], the view depth.
     pub alpha: [Lanes<f32>; VECTORS],
-    colour_texels: [Lanes<i32>; VECTORS],
-    alpha_texels: [Lanes<i32>; VECTORS],
-    emission_texels: [Lanes<i32>; VECTORS],
 }
 
 /// Working memory for shading one list of fragments at a time.
@@ -42,7 +44,7 @@ pub struct Shader {
     pub fragments: Box<Fragments>,
     pub colours: Box<Colours>,
     linker: Linker,
-reader: Box<TextureReader>,
+    painter: Box<Painter>,
     records: Records,
 }
 
@@ -51,7 +53,8 @@ impl Default for Shader {
         Self {
             fragments: zeroed_box(),
             colours: zeroed_box(),
-            linker: Linker::default(), reader: zeroed_box(),
+            linker: Linker::default(),
+            painter: zeroed_box(),
             records: Records::default(),
         }
     }
@@ -61,26 +64,19 @@ impl Shader {
     /// Fills `colours` for the `fragments`, whose ids name primitives in `slots`.
     pub fn shade(&mut self, job: &Job, tile: &Rect, slots: &[Slot], purpose: Purpose) {
         let (level, layout) = (job.level.level, Layout::new(job, purpose));
-        let Self { fragments, colours, linker, reader, records } = self;
+        let Self { fragments, colours, linker, painter, records } = self;
         records.clear(layout);
         dispatch!(level, simd => linker.link(simd, job, tile, slots, fragments, records));
 
-        let maps = [
-            (layout.colour_map, &mut colours.colour_texels),
-            (layout.alpha_map, &mut colours.alpha_texels),
-            (layout.emission_map, &mut colours.emission_texels),
-        ];
-        for (row, texels) in maps {
-            let Some(row) = row else { continue };
-            dispatch!(level, simd => reader.read(simd, job.scene, fragments, records, row, texels));
-        }
-        if matches!(purpose, Purpose::Colour | Purpose::ColourAndAlpha) {
-            dispatch!(level, simd => self.light(simd, job));
-        }
-        match purpose {
-            Purpose::Alpha | Purpose::ColourAndAlpha => dispatch!(level, simd => self.find_alpha(simd)),
-            Purpose::Surface => dispatch!(level, simd => self.find_surface(simd, &job.view)),
-            Purpose::Colour => {}
-        }
+        dispatch!(level, simd => for batch in Batch::all(fragments, records) {
+            if matches!(purpose, Purpose::Colour | Purpose::ColourAndAlpha) {
+                painter.paint(simd, job, &batch, colours);
+            }
+            match purpose {
+                Purpose::Colour => {}
+                Purpose::Alpha | Purpose::ColourAndAlpha => painter.find_alpha(simd, job, &batch, colours),
+                Purpose::Surface => surface::find(simd, &job.view, &batch, colours),
+            }
+        });
     }
 }

@@ -134,7 +134,11 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
     }
     for (row, channels) in [(layout.vertex_colour, 0..3), (layout.vertex_alpha, 3..4)] {
         if row.is_some() {
-            let colours = if part.colours.is_empty() { [[I32::splat(simd, -1); 2]; 3] } else { packet.fetch(simd, &part.colours) };
+            let colours = if part.colours.is_empty() {
+                [[I32::splat(simd, -1); 2]; 3]
+            } else {
+                packet.fetch(simd, &part.colours)
+            };
             for channel in channels {
                 let value =
                     |k: usize| ((colours[k][channel / 2] >> (channel as u32 % 2 * 16)) & 0xffff).to_float::<F32<S>>();
@@ -186,13 +190,7 @@ fn unpack_normal<S: Simd>(packed: I32<S>) -> Vector<S> {
 }
 
 #[inline(always)]
-fn push_map<S: Simd>(
-    part: &Part,
-    map: Option<Binding>,
-    packet: &Packet,
-    weights: &Weights<S>,
-    records: &mut Records,
-) {
+fn push_map<S: Simd>(part: &Part, map: Option<Binding>, packet: &Packet, weights: &Weights<S>, records: &mut Records) {
     let zero = F32::splat(weights.clockwise.token(), 0.0);
     let Some(Binding { sampler, uv_set, texel_from_uv }) = map else {
         records.push_row([zero, zero, zero, zero + NO_SAMPLER as f32]);

@@ -67,6 +67,16 @@ impl Layout {
         };
         Self { rows, ..layout }
     }
+
+    #[inline(always)]
+    pub fn normal(&self) -> usize {
+        self.normal.expect("only alpha is found without normals")
+    }
+
+    #[inline(always)]
+    pub fn inverse_w(&self) -> usize {
+        self.inverse_w.expect("whatever is divided by w has it")
+    }
 }
 
 /// Records in packets of sixteen. A packet holds the first row of each, then the second of each, and so on, which
@@ -92,7 +102,9 @@ impl Records {
     /// Where the records will be that are stored `numbers` after all that are here.
     #[inline(always)]
     pub fn future_addresses<S: Simd>(&self, numbers: I32<S>) -> I32<S> {
-        ((numbers & !15) * self.layout.rows as i32 + row_place(numbers)) * ROW as i32 + (self.vectors.len() * LANES) as i32 }
+        ((numbers & !15) * self.layout.rows as i32 + row_place(numbers)) * ROW as i32
+            + (self.vectors.len() * LANES) as i32
+    }
 
     /// Stores the next row of the packet that is being made. Rows come in the order of the [`Layout`].
     #[inline(always)]

@@ -1,19 +1,13 @@
-//! Reads one map for a list of fragments: where in the texture each one lies, and at which level of detail.
-//!
-//! From a fragment to its texels is one long chain of dependent instructions. Cut into three short loops over a
-//! batch, the CPU can work on several vectors at once, and can fetch texels from memory before they are needed.
+//! Reads one map for a batch of fragments: where in the texture each one lies, and at which level of detail.
 
 use bytemuck::Zeroable;
 
+use super::batch::{BATCH, Batch};
 use super::filter::{LEVEL_BITS, Taps};
-use super::fragments::{Fragments, Places};
 use super::planes::NO_SAMPLER;
-use super::records::{Records, evaluate};
+use super::records::evaluate;
 use crate::Scene;
 use crate::simd::*;
-
-/// Vectors of fragments in a batch.
-const BATCH: usize = 32;
 
 /// Where a vector of fragments lies in its textures.
 #[derive(Zeroable)]
@@ -30,39 +24,39 @@ struct Footprint {
 pub struct TextureReader {
     footprints: [Footprint; BATCH],
     taps: Taps,
+    texels: [Lanes<i32>; BATCH],
 }
 
 impl TextureReader {
     /// Reads the map whose rows start at `row`, as bytes of sRGB and alpha. Where there is no map it gives white.
     #[simd]
-    pub fn read<S: Simd>(&mut self, simd: S, scene: &Scene, fragments: &Fragments, records: &Records, row: usize, texels: &mut [Lanes<i32>]) {
-        let inverse_w_row = records.layout.inverse_w.expect("a map needs w");
-        for (vectors, uniform) in [(fragments.uniform(), true), (fragments.mixed(), false)] {
-            for first in vectors.clone().step_by(BATCH) {
-                let batch = first..vectors.end.min(first + BATCH);
-                for (vector, footprint) in batch.clone().zip(&mut self.footprints) {
-                    let record = records.of(simd, &fragments.ids[vector], uniform);
-                    let planes = each!(|i| record.row(simd, [row, row + 1, inverse_w_row][i]));
-                    let background = fragments.ids[vector].load(simd).simd_eq(0);
-                    footprint.find(planes, Places(fragments.places[vector].load(simd)).pixel(), background);
+    pub fn read<S: Simd>(&mut self, simd: S, scene: &Scene, batch: &Batch, row: usize) -> &[Lanes<i32>] {
+        let rows = [row, row + 1, batch.layout().inverse_w()];
+        for index in batch.indices() {
+            let (record, background) = (batch.record(simd, index), batch.addresses[index].load(simd).simd_eq(0));
+            self.footprints[index].find(
+                each!(|i| record.row(simd, rows[i])),
+                batch.places(simd, index).pixel(),
+                background,
+            );
+        }
+        for index in batch.indices() {
+            let footprint = &self.footprints[index];
+            let (samplers, uv) = (footprint.samplers.load(simd), each!(|i| footprint.uv[i].load(simd)));
+            let mut waiting = samplers.simd_ne(NO_SAMPLER).to_bitmask();
+            self.texels[index].store(I32::splat(simd, -1));
+            while waiting != 0 {
+                let sampler = footprint.samplers.0[waiting.trailing_zeros() as usize % LANES];
+                let lanes = samplers.simd_eq(sampler);
+                waiting &= !lanes.to_bitmask();
+                if self.taps.is_full() {
+                    self.taps.filter(simd, scene, &mut self.texels);
                 }
-                for (vector, footprint) in batch.zip(&self.footprints) {
-                    texels[vector].store(I32::splat(simd, -1));
-                    let (samplers, uv) = (footprint.samplers.load(simd), each!(|i| footprint.uv[i].load(simd)));
-                    let mut waiting = samplers.simd_ne(NO_SAMPLER).to_bitmask();
-                    while waiting != 0 {
-                        let index = footprint.samplers.0[waiting.trailing_zeros() as usize % LANES];
-                        let lanes = samplers.simd_eq(index);
-                        waiting &= !lanes.to_bitmask();
-                        if self.taps.is_full() {
-                            self.taps.filter(simd, scene, texels);
-                        }
-                        self.taps.add(scene, index as usize, vector, lanes, uv, footprint.level.load(simd));
-                    }
-                }
+                self.taps.add(scene, sampler as usize, index, lanes, uv, footprint.level.load(simd));
             }
         }
-        self.taps.filter(simd, scene, texels);
+        self.taps.filter(simd, scene, &mut self.texels);
+        &self.texels[batch.indices()]
     }
 }
 

@@ -4,41 +4,34 @@
 //! buffer's own is only good for ordering.
 
 use super::super::view::View;
-use super::Shader;
-use super::fragments::Places;
+use super::Colours;
+use super::batch::Batch;
 use super::planes::dot;
 use super::records::evaluate;
 use crate::simd::*;
 
-impl Shader {
-    /// Leaves normals in the colours and view depths in their alpha, with zero for the background.
-    #[simd]
-    pub(super) fn find_surface<S: Simd>(&mut self, simd: S, view: &View) {
-        let (Some(normal_row), Some(closeness_row)) = (self.records.layout.normal, self.records.layout.closeness)
-        else {
-            unreachable!("a surface's layout has normals and closeness")
-        };
-        let zero = F32::splat(simd, 0.0);
-        for (vectors, uniform) in [(self.fragments.uniform(), true), (self.fragments.mixed(), false)] {
-            for vector in vectors {
-                let record = self.records.of(simd, &self.fragments.ids[vector], uniform);
-                let places = Places(self.fragments.places[vector].load(simd));
-                let (pixel, covered) = (places.pixel(), places.won(0));
+/// Leaves normals in the colours and view depths in their alpha, with zero for the background.
+#[simd]
+pub fn find<S: Simd>(simd: S, view: &View, batch: &Batch, results: &mut Colours) {
+    let (normal_row, closeness_row) =
+        (batch.layout().normal(), batch.layout().closeness.expect("a surface has closeness"));
+    let zero = F32::splat(simd, 0.0);
+    for (index, vector) in batch.indices().zip(batch.vectors.clone()) {
+        let (record, places) = (batch.record(simd, index), batch.places(simd, index));
+        let (pixel, covered) = (places.pixel(), places.won(0));
 
-                let normal = each!(|i| evaluate(record.row(simd, normal_row + i), pixel));
-                let length = dot(normal, normal).sqrt();
-                // Opposite normals can cancel. The surface then faces the eye as well as any other way.
-                let directed = length.simd_gt(0.0) & length.is_finite();
-                for (i, facing_eye) in [0.0, 0.0, 1.0].into_iter().enumerate() {
-                    let component = directed.select(normal[i] / length, zero + facing_eye);
-                    self.colours.rgb[i][vector].store(covered.select(component, zero));
-                }
-
-                // A centre that only the snapped triangle covers is outside the true one, where a steep plane is far off.
-                let [least, greatest, ..] = record.row(simd, closeness_row + 1);
-                let closeness = evaluate(record.row(simd, closeness_row), pixel).max_precise(least).min(greatest);
-                self.colours.alpha[vector].store(covered.select(view.view_depth(closeness), zero));
-            }
+        let normal = each!(|i| evaluate(record.row(simd, normal_row + i), pixel));
+        let length = dot(normal, normal).sqrt();
+        // Opposite normals can cancel. The surface then faces the eye as well as any other way.
+        let directed = length.simd_gt(0.0) & length.is_finite();
+        for (i, facing_eye) in [0.0, 0.0, 1.0].into_iter().enumerate() {
+            let component = directed.select(normal[i] / length, zero + facing_eye);
+            results.rgb[i][vector].store(covered.select(component, zero));
         }
+
+        // A centre that only the snapped triangle covers is outside the true one, where a steep plane is far off.
+        let [least, greatest, ..] = record.row(simd, closeness_row + 1);
+        let closeness = evaluate(record.row(simd, closeness_row), pixel).max_precise(least).min(greatest);
+        results.alpha[vector].store(covered.select(view.view_depth(closeness), zero));
     }
 }

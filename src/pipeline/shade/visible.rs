@@ -12,25 +12,25 @@ use crate::simd::*;
 /// Vectors of ids in a slot.
 const SLOT_VECTORS: usize = (1 << PRIMITIVE_BITS) / LANES;
 /// Primitives that wait for their records at most, with room for one more cluster.
-const BATCH: usize = 256;
+const QUEUE: usize = 256;
 
 /// Working memory for linking fragments to records.
 #[derive(Default)]
 pub struct Linker {
     /// For each id, first a mark if some fragment shows it, and then its record's address.
     addresses: Vec<Lanes<i32>>,
-    batch: Box<Batch>,
+    queue: Box<Queue>,
 }
 
 /// Visible primitives of one draw. Gathering them across clusters fills the vectors that make their records.
 #[derive(Default)]
-struct Batch {
+struct Queue {
     draw: usize,
-    words: [Lanes<i32>; BATCH / LANES],
-    first_vertices: [Lanes<i32>; BATCH / LANES],
-    clusters: [Lanes<i32>; BATCH / LANES],
+    words: [Lanes<i32>; QUEUE / LANES],
+    first_vertices: [Lanes<i32>; QUEUE / LANES],
+    clusters: [Lanes<i32>; QUEUE / LANES],
     len: usize,
- packets: [Packet; BATCH / LANES],
+    packets: [Packet; QUEUE / LANES],
 }
 
 impl Linker {
@@ -45,36 +45,35 @@ impl Linker {
         fragments: &mut Fragments,
         records: &mut Records,
     ) {
-        let Self { addresses, batch } = self;
-addresses.clear();
-addresses.resize(slots.len() * SLOT_VECTORS, Lanes::default());
+        let Self { addresses, queue } = self;
+        addresses.clear();
+        addresses.resize(slots.len() * SLOT_VECTORS, Lanes::default());
         let (uniform, mixed, table) = (fragments.uniform(), fragments.mixed(), flat_mut(addresses));
         fragments.ids[uniform.clone()].iter().for_each(|ids| table[ids.0[0] as usize] = 1);
         fragments.ids[mixed.clone()].iter().for_each(|ids| ids.0.iter().for_each(|&id| table[id as usize] = 1));
         table[0] = 0;
 
-        
         for (slot, marks) in slots.iter().zip(addresses.chunks_exact_mut(SLOT_VECTORS)).skip(1) {
-            if slot.draw != batch.draw || batch.len + MAX_PRIMITIVES + LANES > BATCH {
-                batch.flush(simd, job, tile, records);
-                batch.draw = slot.draw;
+            if slot.draw != queue.draw || queue.len + MAX_PRIMITIVES + LANES > QUEUE {
+                queue.flush(simd, job, tile, records);
+                queue.draw = slot.draw;
             }
             let cluster = &job.part(&job.draws[slot.draw]).clusters[slot.cluster];
             for (vector, marks) in
                 marks.iter_mut().enumerate().take(usize::from(cluster.primitive_count).div_ceil(LANES))
             {
                 let visible = marks.load(simd).simd_ne(0);
-                let numbers = lane_numbers(simd).expand(visible) + batch.len as i32;
+                let numbers = lane_numbers(simd).expand(visible) + queue.len as i32;
                 marks.store(records.future_addresses(numbers));
                 I32::splat(simd, cluster.first_vertex as i32)
-                    .store_slice(&mut flat_mut(&mut batch.first_vertices)[batch.len..][..LANES]);
+                    .store_slice(&mut flat_mut(&mut queue.first_vertices)[queue.len..][..LANES]);
                 I32::splat(simd, slot.cluster as i32)
-                    .store_slice(&mut flat_mut(&mut batch.clusters)[batch.len..][..LANES]);
-                batch.len =
-                    append(flat_mut(&mut batch.words), batch.len, words(simd, cluster, vector * LANES), visible);
+                    .store_slice(&mut flat_mut(&mut queue.clusters)[queue.len..][..LANES]);
+                queue.len =
+                    append(flat_mut(&mut queue.words), queue.len, words(simd, cluster, vector * LANES), visible);
             }
         }
-        batch.flush(simd, job, tile, records);
+        queue.flush(simd, job, tile, records);
 
         let table = flat(addresses);
         fragments.ids[uniform].iter_mut().for_each(|ids| ids.0[0] = table[ids.0[0] as usize]);
@@ -82,7 +81,7 @@ addresses.resize(slots.len() * SLOT_VECTORS, Lanes::default());
     }
 }
 
-impl Batch {
+impl Queue {
     #[simd]
     fn flush<S: Simd>(&mut self, simd: S, job: &Job, tile: &Rect, records: &mut Records) {
         let packets = &mut self.packets[..self.len.div_ceil(LANES)];

@@ -1,0 +1,73 @@
+//! What a surface is like at each fragment of a batch, before any light: its normal, albedo and alpha.
+
+use super::super::colour::{byte, decode};
+use super::batch::{Batch, Triples, load_triple, store_triple};
+use super::planes::dot;
+use super::records::evaluate;
+use crate::simd::*;
+
+/// Finds each fragment's unit normal, and its material's colour.
+#[simd]
+pub fn interpolate<S: Simd>(simd: S, batch: &Batch, row: usize, normals: &mut Triples, colours: &mut Triples) {
+    for index in batch.indices() {
+        let (record, pixel) = (batch.record(simd, index), batch.places(simd, index).pixel());
+        let normal = each!(|i| {
+            let plane = record.row(simd, row + i);
+            colours[index][i].store(plane[3]);
+            evaluate(plane, pixel)
+        });
+        // Normalizing also takes out the factor of 1/w.
+        let scale = inverse_sqrt(dot(normal, normal).max(1e-30));
+        store_triple(&mut normals[index], each!(|i| normal[i] * scale));
+    }
+}
+
+/// Multiplies colours by texels.
+#[simd]
+pub fn tint_by_texels<S: Simd>(simd: S, texels: &[Lanes<i32>], colours: &mut Triples) {
+    for (texels, colour) in texels.iter().zip(colours) {
+        for (i, channel) in colour.iter_mut().enumerate() {
+            channel.store(channel.load(simd) * decode(byte(texels.load(simd), 8 * i as u32)));
+        }
+    }
+}
+
+/// Multiplies colours by the vertex colours, whose rows start at `row`.
+#[simd]
+pub fn tint_by_vertices<S: Simd>(simd: S, batch: &Batch, row: usize, colours: &mut Triples) {
+    for index in batch.indices() {
+        let (record, pixel) = (batch.record(simd, index), batch.places(simd, index).pixel());
+        let (w, colour) =
+            (1.0 / evaluate(record.row(simd, batch.layout().inverse_w()), pixel), load_triple(simd, &colours[index]));
+        store_triple(&mut colours[index], each!(|i| colour[i] * evaluate(record.row(simd, row + i), pixel) * w));
+    }
+}
+
+/// Finds each fragment's emission as its material gives it, and its [`Lighting`](crate::scene::Lighting).
+#[simd]
+pub fn own_light<S: Simd>(simd: S, batch: &Batch, row: usize, emission: &mut Triples, lighting: &mut [Lanes<i32>]) {
+    for index in batch.indices() {
+        let [r, g, b, kind] = batch.record(simd, index).row(simd, row);
+        store_triple(&mut emission[index], [r, g, b]);
+        lighting[index].store(kind.to_int());
+    }
+}
+
+/// Finds each fragment's alpha. `texels` are those of the alpha map, if the frame has any.
+#[simd]
+pub fn alpha<S: Simd>(simd: S, batch: &Batch, texels: Option<&[Lanes<i32>]>, alphas: &mut [Lanes<f32>]) {
+    for index in batch.indices() {
+        let record = batch.record(simd, index);
+        let inverse_w = record.row(simd, batch.layout().inverse_w());
+        let mut alpha = inverse_w[3];
+        if let Some(texels) = texels {
+            alpha *= byte(texels[index].load(simd), 24) * (1.0 / 255.0);
+        }
+        if let Some(row) = batch.layout().vertex_alpha {
+            let pixel = batch.places(simd, index).pixel();
+            // The margin keeps rounding from taking a full alpha below a cutoff of 1.
+            alpha *= evaluate(record.row(simd, row), pixel) / evaluate(inverse_w, pixel) + 1e-6;
+        }
+        alphas[index].store(saturate(alpha));
+    }
+}

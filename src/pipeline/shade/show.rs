@@ -1,0 +1,106 @@
+//! The colour of each fragment in a batch, for each way to [`Show`] a surface.
+
+use bytemuck::Zeroable;
+
+use super::super::colour::decode;
+use super::super::job::Job;
+use super::batch::{BATCH, Batch, Triples, load_triple, store_triple};
+use super::edges::{self, Wireframe};
+use super::sampler::TextureReader;
+use super::{Colours, material, studio};
+use crate::Show;
+use crate::scene::Lighting;
+use crate::simd::*;
+
+/// The values that one step leaves for the next.
+#[derive(Zeroable)]
+pub struct Painter {
+    normals: Triples,
+    albedos: Triples,
+    colours: Triples,
+    emission: Triples,
+    lighting: [Lanes<i32>; BATCH],
+    reader: TextureReader,
+}
+
+impl Painter {
+    /// Finds each fragment's colour, times the share of its pixel that it covers.
+    #[simd]
+    pub fn paint<S: Simd>(&mut self, simd: S, job: &Job, batch: &Batch, results: &mut Colours) {
+        let Self { normals, albedos, colours, emission, lighting, reader } = self;
+        let (layout, show, count) = (batch.layout(), job.settings.show, batch.indices().len());
+
+        material::interpolate(simd, batch, layout.normal(), normals, albedos);
+        if let Some(row) = layout.colour_map {
+            material::tint_by_texels(simd, reader.read(simd, job.scene, batch, row), albedos);
+        }
+        if let Some(row) = layout.vertex_colour {
+            material::tint_by_vertices(simd, batch, row, albedos);
+        }
+
+        match show {
+            Show::Shaded => studio::light(simd, &normals[..count], albedos, colours),
+            Show::Unlit => colours[..count].copy_from_slice(&albedos[..count]),
+            Show::Normals => show_normals(simd, &normals[..count], colours),
+            // The edges fill in a wireframe, and the depth view is never shaded.
+            Show::Wireframe | Show::Depth => {}
+        }
+        if let Some(row) = layout.own_light {
+            material::own_light(simd, batch, row, emission, lighting);
+            if let Some(row) = layout.emission_map {
+                material::tint_by_texels(simd, reader.read(simd, job.scene, batch, row), emission);
+            }
+            if show == Show::Shaded {
+                add(simd, &emission[..count], colours);
+                keep_albedo(simd, &lighting[..count], Lighting::Unlit, albedos, colours);
+            }
+        }
+        if let Some(row) = layout.edges {
+            let wireframe = (show == Show::Wireframe).then(|| Wireframe::on(job.settings.background));
+            edges::draw(simd, batch, row, wireframe, normals, colours);
+        }
+        if layout.own_light.is_some() {
+            keep_albedo(simd, &lighting[..count], Lighting::Overlay, albedos, colours);
+        }
+
+        let share = 1.0 / job.pattern.samples as f32;
+        for (index, vector) in batch.indices().zip(batch.vectors.clone()) {
+            let weight = batch.places(simd, index).sample_count() * share;
+            for (result, channel) in results.rgb.iter_mut().zip(&colours[index]) {
+                result[vector].store(saturate(channel.load(simd)) * weight);
+            }
+        }
+    }
+
+    /// Finds each fragment's alpha.
+    #[simd]
+    pub fn find_alpha<S: Simd>(&mut self, simd: S, job: &Job, batch: &Batch, results: &mut Colours) {
+        let texels = batch.layout().alpha_map.map(|row| self.reader.read(simd, job.scene, batch, row));
+        material::alpha(simd, batch, texels, &mut results.alpha[batch.vectors.clone()]);
+    }
+}
+
+/// Gives each normal the colour whose sRGB values are n/2 + ½.
+#[simd]
+fn show_normals<S: Simd>(simd: S, normals: &[[Lanes<f32>; 3]], colours: &mut Triples) {
+    for (normal, colour) in normals.iter().zip(colours) {
+        store_triple(colour, each!(|i| decode(normal[i].load(simd).mul_add(127.5, 127.5))));
+    }
+}
+
+#[simd]
+fn add<S: Simd>(simd: S, light: &[[Lanes<f32>; 3]], colours: &mut Triples) {
+    for (light, colour) in light.iter().zip(colours) {
+        let before = load_triple(simd, colour);
+        store_triple(colour, each!(|i| before[i] + light[i].load(simd)));
+    }
+}
+
+/// Puts back the plain albedo of the fragments that have one kind of lighting.
+#[simd]
+fn keep_albedo<S: Simd>(simd: S, lighting: &[Lanes<i32>], kind: Lighting, albedos: &Triples, colours: &mut Triples) {
+    for ((lighting, albedo), colour) in lighting.iter().zip(albedos).zip(colours) {
+        let (plain, before) = (lighting.load(simd).simd_eq(kind as i32), load_triple(simd, colour));
+        store_triple(colour, each!(|i| plain.select(albedo[i].load(simd), before[i])));
+    }
+}
