@@ -97,14 +97,20 @@ impl Layers {
 
 /// The premultiplied colour and the alpha of each sample of each cell, with a pixel in each lane.
 #[derive(Default)]
-pub struct SampleColours(Vec<[Lanes<f32>; 4]>);
+pub struct SampleColours {
+    colours: Vec<[Lanes<f32>; 4]>,
+    in_use: Vec<bool>,
+}
 
 impl SampleColours {
-    /// Makes the samples of `cells` transparent.
+    /// Makes the samples of `cells` transparent, and leaves the other cells out of use.
     pub fn clear(&mut self, pattern: &Pattern, cells: &[u16]) {
-        self.0.resize(CELLS * pattern.samples, Zeroable::zeroed());
+        self.colours.resize(CELLS * pattern.samples, Zeroable::zeroed());
+        self.in_use.clear();
+        self.in_use.resize(CELLS, false);
         for &cell in cells {
-            self.0[usize::from(cell) * pattern.samples..][..pattern.samples].fill(Zeroable::zeroed());
+            self.in_use[usize::from(cell)] = true;
+            self.colours[usize::from(cell) * pattern.samples..][..pattern.samples].fill(Zeroable::zeroed());
         }
     }
 
@@ -112,8 +118,8 @@ impl SampleColours {
     #[simd]
     pub fn lay_over<S: Simd>(&mut self, simd: S, pattern: &Pattern, shader: &Shader, blended: bool) {
         let (fragments, colours) = (&shader.fragments, &shader.colours);
-        for cell in fragments.cells() {
-            let samples = &mut self.0[cell.number * pattern.samples..][..pattern.samples];
+        for cell in fragments.cells().iter().filter(|cell| self.in_use[cell.number]) {
+            let samples = &mut self.colours[cell.number * pattern.samples..][..pattern.samples];
             for group in std::iter::once((u16::MAX, cell.vector * LANES)).chain(other_fragments(pattern, cell)) {
                 if group.0 == 0 {
                     continue;
@@ -147,7 +153,7 @@ impl SampleColours {
     ) {
         for cell in cells.iter().map(|&cell| usize::from(cell)) {
             let mut mean = [F32::splat(simd, 0.0); 4];
-            for channels in &self.0[cell * pattern.samples..][samples.clone()] {
+            for channels in &self.colours[cell * pattern.samples..][samples.clone()] {
                 mean = each!(|i| channels[i].load(simd).mul_add(1.0 / samples.len() as f32, mean[i]));
             }
             let colour: Rgb<S> = [mean[0], mean[1], mean[2]];

@@ -87,7 +87,12 @@ mod tests {
     #[test]
     fn every_byte_survives_decoding_and_encoding() {
         for (level, value) in SimdLevel::available().into_iter().flat_map(|level| (0..=255).map(move |v| (level, v))) {
-            assert_eq!(dispatch!(level.level, simd => round_trip(simd, value)), [value.into(); 2], "{}", level.name());
+            assert_eq!(
+                dispatch!(level.level, simd => round_trip(simd, value)),
+                [i32::from(value); 2],
+                "{}",
+                level.name()
+            );
         }
     }
 }

@@ -19,6 +19,8 @@ mod probe;
 mod raster;
 mod resolve;
 mod shade;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod view;
 mod visibility;

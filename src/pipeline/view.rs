@@ -140,7 +140,7 @@ impl Transform {
     /// A vertex must get the same bits wherever it is used and at every vector level, or cracks would open. That
     /// rules out fused multiply-adds here.
     #[inline(always)]
-    pub fn to_clip<S: Simd>(&self, [x, y, z]: [F32<S>; 3]) -> [F32<S>; 4] {
+    pub fn apply<S: Simd>(&self, [x, y, z]: [F32<S>; 3]) -> [F32<S>; 4] {
         let (x, y, z) = (x - self.anchor.x, y - self.anchor.y, z - self.anchor.z);
         each!(|i| {
             let row = self.clip_from_mesh[i].to_array();

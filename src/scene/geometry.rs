@@ -1,7 +1,10 @@
 //! Parts, and the places where they are drawn.
 
+use std::sync::OnceLock;
+
 use glam::{DAffine3, DVec3, Vec3};
 
+use super::neighbours::{self, Neighbours};
 use super::{Kind, Lighting, Part};
 use crate::{Bounds, Instance};
 
@@ -12,6 +15,7 @@ pub struct Geometry {
     /// Groups of clusters in all the placements together.
     pub group_count: usize,
     pub needs: Needs,
+    neighbours: OnceLock<Vec<Neighbours>>,
 }
 
 /// One instance of a part.
@@ -70,7 +74,32 @@ impl Geometry {
             group_count += parts[mesh].groups.len();
             needs = needs.union(Needs::of(&parts[mesh]));
         }
-        Self { parts, placements, group_count, needs }
+        Self { parts, placements, group_count, needs, neighbours: OnceLock::new() }
+    }
+
+    /// Finds each part's [`Neighbours`], unless that has been done. Only wireframes and edges need them.
+    pub fn find_neighbours(&self) {
+        super::get_or_build(&self.neighbours, || neighbours::find(&self.parts));
+    }
+
+    /// One part's [`Neighbours`], or nothing if they have not been found.
+    pub fn neighbours(&self, part: usize) -> &[[u32; 4]] {
+        self.neighbours.get().map_or(&[], |all| &all[part])
+    }
+
+    /// Whether there is a line, a point, or a triangle with some area.
+    pub fn shows_anything(&self) -> bool {
+        self.placements.iter().any(|Placement { part, world_from_mesh, .. }| {
+            let part = &self.parts[*part];
+            let has_area = |corners: [usize; 3]| {
+                let [a, b, c] =
+                    corners.map(|corner| world_from_mesh.matrix3 * part.vertices[corner].position.as_dvec3());
+                (b - a).cross(c - a) != DVec3::ZERO
+            };
+            let mut triangles =
+                part.clusters.iter().flat_map(|c| (0..c.primitive_count.into()).map(|i| c.primitive(i)));
+            part.kind != Kind::Triangles || triangles.any(has_area)
+        })
     }
 
     /// The smallest box around every vertex, in world coordinates.

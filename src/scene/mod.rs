@@ -5,6 +5,7 @@ mod curve;
 mod geometry;
 mod grid;
 mod look;
+mod neighbours;
 mod part;
 mod section;
 mod texture;
@@ -52,15 +53,12 @@ impl Scene {
         if bounds.is_empty() || !bounds.size().length().is_finite() {
             return Err(Error::Model("the model has nothing to draw at a finite place".into()));
         }
-        Ok(Self {
-            geometry,
-            textures,
-            samplers,
-            bounds,
-            up: model.up,
-            grids: Default::default(),
-            cutter: Cutter::default(),
-        })
+
+        if !geometry.shows_anything() {
+            return Err(Error::Model("nothing to draw: no triangle has any area".into()));
+        }
+        let (grids, cutter) = Default::default();
+        Ok(Self { geometry, textures, samplers, bounds, up: model.up, grids, cutter })
     }
 
     /// The box around everything that is drawn, in the file's coordinates.

@@ -18,12 +18,16 @@ pub struct Vertex {
 }
 
 impl Vertex {
-    /// A normal that has no direction becomes +Z.
     pub fn new(position: Vec3, normal: Vec3) -> Self {
+        Self { position, normal: Self::pack(normal) }
+    }
+
+    /// A normal that has no direction becomes +Z.
+    pub fn pack(normal: Vec3) -> u32 {
         let on_octahedron = normal / normal.abs().element_sum();
         let square = if on_octahedron.z < 0.0 { fold(on_octahedron.xy()) } else { on_octahedron.xy() };
         let half = |value: f32| u32::from((value * NORMAL_SCALE + 0.5_f32.copysign(value)) as i16 as u16);
-        Self { position, normal: half(square.x) | half(square.y) << 16 }
+        half(square.x) | half(square.y) << 16
     }
 
     /// The unit normal.

@@ -15,6 +15,8 @@ mod visits;
 use bytemuck::Zeroable;
 
 pub use assemble::words;
+#[cfg(test)]
+pub use {clip::clip_triangle, transform::ScreenVertex};
 
 use self::assemble::Primitives;
 use self::setup::SmallTriangles;

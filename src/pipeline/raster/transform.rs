@@ -51,7 +51,7 @@ impl ScreenVertices {
         let (mut min, mut max) = ([I32::splat(simd, i32::MAX); 2], [I32::splat(simd, i32::MIN); 2]);
         let (mut nearest, mut all_inside) = (F32::splat(simd, 0.0), Mask::splat(simd, true));
         for (vector, sixteen) in vertices.as_chunks().0.iter().enumerate().take(VECTORS) {
-            let [x, y, w, z] = transform.to_clip(positions(simd, sixteen));
+            let [x, y, w, z] = transform.apply(positions(simd, sixteen));
             let inside = w.simd_ge(NEAR) & x.abs().simd_le(w * GUARD_BAND) & y.abs().simd_le(w * GUARD_BAND);
             let inverse_w = 1.0 / w;
             let closeness = inside.select(z * inverse_w, F32::splat(simd, 0.0));
@@ -130,7 +130,7 @@ impl ClipSpace {
 pub fn clip_space<S: Simd>(simd: S, vertices: &[Vertex], transform: &Transform) -> ClipSpace {
     let mut clip_space = ClipSpace(Default::default());
     for (vector, sixteen) in vertices.as_chunks().0.iter().enumerate().take(VECTORS) {
-        for (component, values) in clip_space.0.iter_mut().zip(transform.to_clip(positions(simd, sixteen))) {
+        for (component, values) in clip_space.0.iter_mut().zip(transform.apply(positions(simd, sixteen))) {
             component[vector].store(values);
         }
     }

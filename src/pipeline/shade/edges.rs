@@ -1,7 +1,7 @@
 //! Draws the edges of polygons, from each fragment's distance to those of its own triangle.
 //!
 //! A line is shaded like any other colour on the surface, so it is hidden exactly when that is, and is smooth
-//! without MSAA. The triangles on its two sides each draw half of it.
+//! without MSAA. The triangles on its two sides each draw half of it, and on an outline one draws it all.
 
 use super::super::colour::Rgb;
 use super::batch::{Batch, Triples, load_triple, store_triple};
@@ -41,7 +41,10 @@ pub fn draw<S: Simd>(
 ) {
     for index in batch.indices() {
         let (record, pixel) = (batch.record(simd, index), batch.places(simd, index).pixel());
-        let [a, b, c] = each!(|edge| evaluate(record.row(simd, row + edge), pixel).abs());
+        let [a, b, c] = each!(|edge| {
+            let plane = record.row(simd, row + edge);
+            evaluate(plane, pixel).max(plane[3]).abs()
+        });
         let cover = saturate(WIDTH_PIXELS / 2.0 + 0.5 - a.min(b).min(c));
 
         let (surface, ink): (Rgb<S>, Rgb<S>) = if let Some(Wireframe { fill, line }) = wireframe {

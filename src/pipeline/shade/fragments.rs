@@ -9,9 +9,6 @@ use super::super::pattern::{CELLS, MAX_SAMPLES, Pattern, by_sample, cell_corner,
 use super::super::visibility::Visibility;
 use crate::simd::*;
 
-/// Vectors in a list: one for each sample of each cell at most, and one that a store past the end may touch.
-pub const VECTORS: usize = CELLS * MAX_SAMPLES + 1;
-
 /// Above a fragment's [`place`] are four bits for how many samples it won, and then a bit for each of them.
 const COUNT_SHIFT: u32 = 16;
 const SAMPLES_SHIFT: u32 = 20;
@@ -34,16 +31,16 @@ pub struct Cell {
 ///
 /// Cells that show one primitive fill it from the start, as they are cheaper to shade. Mixed cells fill it downward
 /// from vector [`CELLS`], and the packed fragments upward from there.
-#[derive(Zeroable)]
+#[derive(Default)]
 pub struct Fragments {
     /// Each one's primitive, until the planes are set up, and then its record.
-    pub ids: [Lanes<i32>; VECTORS],
-    pub places: [Lanes<i32>; VECTORS],
+    pub ids: Vec<Lanes<i32>>,
+    pub places: Vec<Lanes<i32>>,
     uniform_end: usize,
     mixed_start: usize,
     /// In fragments, not vectors.
     end: usize,
-    cells: [Cell; CELLS],
+    cells: Vec<Cell>,
     cell_count: usize,
 }
 
@@ -83,6 +80,16 @@ impl Fragments {
         self.mixed_start..self.end.div_ceil(LANES)
     }
 
+    /// Makes sure of room for `vectors` more after the first `end` fragments, and for a store that runs past them.
+    #[inline(always)]
+    fn make_room(&mut self, end: usize, vectors: usize) {
+        let needed = end / LANES + vectors + 2;
+        if needed > self.ids.len() {
+            self.ids.resize(needed + CELLS / 4, Lanes::default());
+            self.places.resize(self.ids.len(), Lanes::default());
+        }
+    }
+
     /// Empties the list, to be filled by [`push`](Self::push).
     pub fn clear(&mut self) {
         (self.uniform_end, self.mixed_start, self.end, self.cell_count) = (0, CELLS, CELLS * LANES, 0);
@@ -92,6 +99,7 @@ impl Fragments {
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, id: i32, places: I32<S>, count: usize) {
         let (start, simd) = (self.end, places.simd);
+        self.make_room(start, 1);
         first_lanes(simd, count)
             .select(I32::splat(simd, id), I32::splat(simd, 0))
             .store_slice(&mut flat_mut(&mut self.ids)[start..][..LANES]);
@@ -122,6 +130,8 @@ impl Fragments {
         let whole_pixel: i32 = (0..N).map(share).sum();
         let (mut uniform_end, mut mixed_start, mut end, mut cell_count) = (0, CELLS, CELLS * LANES, 0);
 
+        self.cells.resize(CELLS, Cell::zeroed());
+        self.make_room(end, N);
         for number in cells.iter().map(|&cell| usize::from(cell)) {
             let blocks = visibility.cell::<N>(pattern, number);
             let ids: [I32<S>; N] = each!(|k| blocks[k].ids.load(simd));
@@ -171,6 +181,7 @@ impl Fragments {
                     end = append(flat_mut(&mut self.ids), end, ids[sample], starts);
                 }
             }
+            self.make_room(end, N);
         }
         // The rest of the last vector is background.
         zero.store_slice(&mut flat_mut(&mut self.ids)[end..][..LANES]);

@@ -16,13 +16,13 @@ mod studio;
 mod surface;
 mod visible;
 
-use bytemuck::{Zeroable, zeroed_box};
+use bytemuck::zeroed_box;
 
 pub use fragments::{Cell, Fragments, Places};
 pub use records::Purpose;
 
 use self::batch::Batch;
-use self::fragments::VECTORS;
+
 use self::records::{Layout, Records};
 use self::show::Painter;
 use self::visible::Linker;
@@ -31,18 +31,18 @@ use super::visibility::Slot;
 use crate::simd::*;
 
 /// Values for each fragment, in the order of [`Fragments`].
-#[derive(Zeroable)]
+#[derive(Default)]
 pub struct Colours {
     /// Linear light, times the share of its pixel that the fragment covers. For [`Purpose::Surface`], the normal.
-    pub rgb: [[Lanes<f32>; VECTORS]; 3],
+    pub rgb: [Vec<Lanes<f32>>; 3],
     /// For [`Purpose::Surface`], the view depth.
-    pub alpha: [Lanes<f32>; VECTORS],
+    pub alpha: Vec<Lanes<f32>>,
 }
 
 /// Working memory for shading one list of fragments at a time.
 pub struct Shader {
-    pub fragments: Box<Fragments>,
-    pub colours: Box<Colours>,
+    pub fragments: Fragments,
+    pub colours: Colours,
     linker: Linker,
     painter: Box<Painter>,
     records: Records,
@@ -51,8 +51,8 @@ pub struct Shader {
 impl Default for Shader {
     fn default() -> Self {
         Self {
-            fragments: zeroed_box(),
-            colours: zeroed_box(),
+            fragments: Fragments::default(),
+            colours: Colours::default(),
             linker: Linker::default(),
             painter: zeroed_box(),
             records: Records::default(),
@@ -65,6 +65,9 @@ impl Shader {
     pub fn shade(&mut self, job: &Job, tile: &Rect, slots: &[Slot], purpose: Purpose) {
         let (level, layout) = (job.level.level, Layout::new(job, purpose));
         let Self { fragments, colours, linker, painter, records } = self;
+        for values in colours.rgb.iter_mut().chain([&mut colours.alpha]) {
+            values.resize(fragments.ids.len(), Lanes::default());
+        }
         records.clear(layout);
         dispatch!(level, simd => linker.link(simd, job, tile, slots, fragments, records));
 

@@ -6,6 +6,7 @@
 
 use super::super::job::{Draw, Job, Rect};
 use super::super::pattern::SUBPIXELS;
+use super::edges;
 use super::records::Records;
 use crate::Show;
 use crate::scene::{Binding, Kind, NORMAL_SCALE, Part};
@@ -96,9 +97,8 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
     let (mut points, mut z, mut packed_normals) = ([[zero; 3]; 3], [zero; 3], [zero; 3]);
     for k in 0..3 {
         let vertex = Rows::new(simd, &part.vertices, &packet.vertices[k], 0).fetch(simd, 0);
-        let [x, y, w, clip_z] = transform.to_clip([vertex[0], vertex[1], vertex[2]]);
-        let [x, y] = each!(|axis| w.mul_add(-centre[axis], [x, y][axis]) * (1.0 / SUBPIXELS as f32));
-        (points[k], z[k], packed_normals[k]) = ([x, y, w], clip_z, vertex[3]);
+        let [x, y, w, clip_z] = transform.apply([vertex[0], vertex[1], vertex[2]]);
+        (points[k], z[k], packed_normals[k]) = (in_tile([x, y, w], centre), clip_z, vertex[3]);
     }
     let weights = Weights::new(points[0], sides(part.kind, points));
 
@@ -115,8 +115,8 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
             let scale = inverse_sqrt(dot(normal, normal) + 1e-30);
             each!(|i| normal[i] * back.select(-scale, scale))
         });
-        for i in 0..3 {
-            records.push_row(weights.row(each!(|k| normals[k][i]), look.colour[i]));
+        for (i, colour) in look.colour.to_array().into_iter().enumerate() {
+            records.push_row(weights.row(each!(|k| normals[k][i]), colour));
         }
     }
     if layout.inverse_w.is_some() {
@@ -150,7 +150,7 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
         records.push_row(each!(|i| zero + look.emission.extend(look.lighting as i32 as f32)[i]));
     }
     if layout.edges.is_some() {
-        push_edges(job.settings.show, part, packet, &weights, records);
+        push_edges(job, draw, centre, packet, &weights, records);
     }
     if layout.closeness.is_some() {
         // A corner behind the eye leaves the closeness without an upper bound.
@@ -163,6 +163,13 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
             zero,
         ]);
     }
+}
+
+/// Takes x, y and w from clip space to homogeneous pixels that are counted from `centre`.
+#[inline(always)]
+fn in_tile<S: Simd>([x, y, w]: Vector<S>, centre: [f32; 2]) -> Vector<S> {
+    let [x, y] = each!(|axis| w.mul_add(-centre[axis], [x, y][axis]) * (1.0 / SUBPIXELS as f32));
+    [x, y, w]
 }
 
 /// The ways from corner 0 to the others. Where a line or a point lacks one, a way across the screen stands in.
@@ -208,24 +215,51 @@ fn push_map<S: Simd>(part: &Part, map: Option<Binding>, packet: &Packet, weights
 
 /// A corner's weight is 0 along the edge across from it, so over its gradient's length it is the distance from there.
 #[inline(always)]
-fn push_edges<S: Simd>(show: Show, part: &Part, packet: &Packet, weights: &Weights<S>, records: &mut Records) {
+fn push_edges<S: Simd>(
+    job: &Job,
+    draw: &Draw,
+    centre: [f32; 2],
+    packet: &Packet,
+    weights: &Weights<S>,
+    records: &mut Records,
+) {
     let (simd, [first, second]) = (weights.clockwise.token(), weights.corners);
-    let zero = F32::splat(simd, 0.0);
-    let places = packet.primitives.0;
+    let (part, zero) = (job.part(draw), F32::splat(simd, 0.0));
+    let places = packet.primitives.0.map(|place| place as usize);
     let diagonals = match part.kind {
         Kind::Triangles if part.diagonals.is_empty() => I32::splat(simd, 0),
-        Kind::Triangles => I32::from_fn(simd, |lane| {
-            part.diagonals.as_flattened().get(places[lane] as usize).map_or(0, |&bits| bits.into())
-        }),
+        Kind::Triangles => I32::from_fn(simd, |lane| part.diagonals.as_flattened()[places[lane]].into()),
         Kind::Lines | Kind::Points => I32::splat(simd, 0b111),
     };
+    let neighbours = match job.sources[draw.source].geometry.neighbours(draw.part) {
+        [] => [zero; 4],
+        all => fetch_rows(
+            simd,
+            #[inline(always)]
+            |lane| bytemuck::cast(all[places[lane]]),
+        ),
+    };
     // In a wireframe, lines and points are edge all over.
-    let no_edge = zero + if part.kind != Kind::Triangles && show == Show::Wireframe { 0.0 } else { FAR_FROM_EDGE };
+    let no_edge =
+        zero + if part.kind != Kind::Triangles && job.settings.show == Show::Wireframe { 0.0 } else { FAR_FROM_EDGE };
+
     for (edge, weight) in
         [second, each!(|i| weights.inverse_w[i] - first[i] - second[i]), first].into_iter().enumerate()
     {
+        // An edge is an outline if the surface beyond it goes to the same side on the screen as this triangle.
+        let (packed, rows) = (neighbours[edge].bitcast::<I32<S>>(), draw.transform.clip_from_mesh);
+        let onward = unpack_normal(packed);
+        let onward = in_tile(each!(|i| dot(onward, each!(|j| zero + rows[i][j]))), centre);
+        let outline = packed.simd_ne(0) & dot(weight, onward).simd_gt(0.0);
+
         let drawn = (diagonals & (1 << edge)).simd_eq(0);
         let scale = drawn.select(inverse_sqrt(weight[0].mul_add(weight[0], weight[1] * weight[1]) + 1e-30), zero);
-        records.push_row([weight[0] * scale, weight[1] * scale, drawn.select(weight[2] * scale, no_edge), zero]);
+        let offset = weight[2] * scale - outline.select(zero + edges::WIDTH_PIXELS / 2.0, zero);
+        records.push_row([
+            weight[0] * scale,
+            weight[1] * scale,
+            drawn.select(offset, no_edge),
+            outline.select(zero, zero - FAR_FROM_EDGE),
+        ]);
     }
 }

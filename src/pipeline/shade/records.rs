@@ -22,7 +22,7 @@ pub struct Layout {
     pub vertex_alpha: Option<usize>,
     /// The emission, and the [`Lighting`](crate::scene::Lighting).
     pub own_light: Option<usize>,
-    /// The planes of the distances to the three edges, in pixels.
+    /// The planes of the distances to the three edges' lines in pixels, each with the least value that counts.
     pub edges: Option<usize>,
     /// The plane of closeness, and then its least and greatest values.
     pub closeness: Option<usize>,
