@@ -24,10 +24,16 @@ impl<'a> Enclosure<'a> {
         Self { model, solid, casts_rays: clusters.saturating_mul(6 * count) <= MAX_BOX_TESTS }
     }
 
-    pub fn holds(&self, [outer, inner]: [usize; 2]) -> bool {
-        let [[min, max], [least, greatest]] = [outer, inner].map(|shell| self.solid.shells.closed[shell].extremes);
+    /// The cheap test, which comes first: whether the box of `outer` reaches past that of `inner` on every side.
+    pub fn may_hold(&self, [outer, inner]: [usize; 2]) -> bool {
+        let [[min, max], [least, greatest]] = [outer, inner].map(|shell| &self.solid.shells.closed[shell].extremes);
         (0..3).all(|axis| min[axis][axis] < least[axis][axis] && greatest[axis][axis] < max[axis][axis])
-            && (!self.casts_rays || least.into_iter().chain(greatest).all(|point| self.is_inside(outer, point)))
+    }
+
+    /// The dear test, for shells that have passed the other.
+    pub fn holds(&self, [outer, inner]: [usize; 2]) -> bool {
+        let extremes = self.solid.shells.closed[inner].extremes;
+        !self.casts_rays || extremes.as_flattened().iter().all(|&point| self.is_inside(outer, point))
     }
 
     /// Whether a ray along +Z from `point` crosses an odd number of the shell's triangles.

@@ -73,8 +73,10 @@ fn families(loops: &[Loop], model: &Geometry, solid: &Solid) -> Vec<usize> {
     let enclosure = Enclosure::new(model, solid, cuts.len());
     let contains = |outer: usize, inner: usize| {
         let region = || regions[outer].get_or_init(|| Region::new(outlines(outer)));
-        outlines(inner).all(|[point, _]| region().contains(point))
-            && enclosure.holds([outer, inner].map(|cut| loops[cuts[cut][0]].shell))
+        let shells = [outer, inner].map(|cut| loops[cuts[cut][0]].shell);
+        enclosure.may_hold(shells)
+            && outlines(inner).all(|[point, _]| region().contains(point))
+            && enclosure.holds(shells)
     };
 
     let extents = cuts.iter().map(|cut| {

@@ -1,6 +1,6 @@
 //! Clips the clusters of one part that the plane crosses.
 //!
-//! A closed surface is cut as if the plane lay an instant nearer the kept side. So no vertex is ever on it, the cut
+//! A closed surface is cut as if the plane lay a hair toward the kept side. So no vertex is ever on it, the cut
 //! edges always close, and a face in the plane gives way to the cap. Anything else that lies in the plane is kept.
 
 use glam::{Vec2, Vec3};
@@ -106,7 +106,7 @@ impl Clipper<'_> {
         let [a, b, c] = [0, 1, 2].map(|k| corners[(turn + k) % 3]);
         let [ab, bc, ca] = [0, 1, 2].map(|k| diagonals >> ((turn + k) % 3) & 1);
         let exit = self.crossing(a, b);
-        let entry = self.crossing(if c.height < 0.0 { c } else { a }, if c.height < 0.0 { b } else { c });
+        let entry = if c.height < 0.0 { self.crossing(c, b) } else { self.crossing(a, c) };
         if c.height >= 0.0 {
             self.emit([a.copy, exit, entry], ab | ca << 2);
         } else if exit == entry {
