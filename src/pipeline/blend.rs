@@ -9,8 +9,8 @@ use bytemuck::Zeroable;
 use super::colour::{Backdrop, Rgb};
 use super::pattern::{CELLS, Pattern, cell_at, cell_corner};
 use super::raster::Candidate;
-use super::resolve::{TileImage, deal, other_fragments};
-use super::shade::{Places, Shader};
+use super::resolve::TileImage;
+use super::shade::{Places, Shaded};
 use super::visibility::{Block, Visibility};
 use crate::simd::*;
 
@@ -114,28 +114,17 @@ impl SampleColours {
         }
     }
 
-    /// Lays the shader's fragments over the samples that they won. They are opaque unless `blended`.
+    /// Lays a batch's fragments over the samples that they won. They are opaque unless `blended`.
     #[simd]
-    pub fn lay_over<S: Simd>(&mut self, simd: S, pattern: &Pattern, shader: &Shader, blended: bool) {
-        let (fragments, colours) = (&shader.fragments, &shader.colours);
-        for cell in fragments.cells().iter().filter(|cell| self.in_use[cell.number]) {
+    pub fn lay_over<S: Simd>(&mut self, simd: S, pattern: &Pattern, shaded: &Shaded, blended: bool) {
+        let solid = F32::splat(simd, 1.0);
+        for (index, cell) in shaded.cells.iter().enumerate().filter(|(_, cell)| self.in_use[cell.number]) {
             let samples = &mut self.colours[cell.number * pattern.samples..][..pattern.samples];
-            for group in std::iter::once((u16::MAX, cell.vector * LANES)).chain(other_fragments(pattern, cell)) {
-                if group.0 == 0 {
-                    continue;
-                }
-                let places = Places(deal(simd, bytemuck::cast_slice(&fragments.places), group).bitcast());
-                let alpha = if blended { deal(simd, &colours.alpha, group) } else { F32::splat(simd, 1.0) };
-                // The shader weighted each colour by its share of the pixel, which is undone here.
-                let scale = alpha * pattern.samples as f32 / places.sample_count();
-                let over: [F32<S>; 4] =
-                    each!(|i| if i < 3 { deal(simd, &colours.rgb[i], group) * scale } else { alpha });
-                for (sample, channels) in samples.iter_mut().enumerate() {
-                    for (channel, over) in channels.iter_mut().zip(over) {
-                        let under = channel.load(simd);
-                        channel.store(places.won(sample).select(under.mul_add(1.0 - alpha, over), under));
-                    }
-                }
+            let (colour, places) = shaded.first(simd, index);
+            over(samples, colour, if blended { shaded.alphas[index].load(simd) } else { solid }, &places);
+            for run in shaded.runs(cell).filter(|&(pixels, _)| pixels != 0) {
+                let alpha = if blended { shaded.run_alphas(simd, run) } else { solid };
+                over(samples, shaded.run_colours(simd, run), alpha, &shaded.run_places(simd, run));
             }
         }
     }
@@ -158,6 +147,20 @@ impl SampleColours {
             }
             let colour: Rgb<S> = [mean[0], mean[1], mean[2]];
             image.store_cell(pattern, cell, backdrop.finish(colour, mean[3]));
+        }
+    }
+}
+
+/// Porter and Duff's *over*, on the samples that each fragment won.
+#[inline(always)]
+fn over<S: Simd>(samples: &mut [[Lanes<f32>; 4]], weighted: Rgb<S>, alpha: F32<S>, places: &Places<S>) {
+    // Each colour was weighted by its share of the pixel, which is undone here.
+    let scale = alpha * samples.len() as f32 / places.sample_count();
+    let above = [weighted[0] * scale, weighted[1] * scale, weighted[2] * scale, alpha];
+    for (sample, channels) in samples.iter_mut().enumerate() {
+        for (channel, above) in channels.iter_mut().zip(above) {
+            let below = channel.load(alpha.simd);
+            channel.store(places.won(sample).select(below.mul_add(1.0 - alpha, above), below));
         }
     }
 }

@@ -37,9 +37,9 @@ impl CutOuts<'_> {
                 let places = pattern.cell_places.load(simd) + i32::from(pattern.block_places[candidate.block as usize]);
                 shader.fragments.push(candidate.id % (1 << PRIMITIVE_BITS) + (1 << PRIMITIVE_BITS), places, pixels);
             }
-            shader.shade(job, tile, &[Slot::default(), self.slot], Purpose::Alpha);
+            shader.shade(job, tile, &[Slot::default(), self.slot], Purpose::Alpha, &mut |_| ());
 
-            let alphas: &[i32] = bytemuck::cast_slice(&shader.colours.alpha[shader.fragments.mixed().start..]);
+            let alphas: &[i32] = bytemuck::cast_slice(&shader.packed.alpha);
             for (index, candidate) in candidates.iter().enumerate() {
                 let alpha: F32<S> =
                     lookup(I32::from_slice(simd, &alphas[index * pixels..][..LANES]), pixel_of_sample).bitcast();

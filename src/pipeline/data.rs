@@ -58,34 +58,30 @@ impl Renderer {
             });
             let depth = Canvas::new(depth, size);
             crew.draw(job, &job.picture(), |tile| {
-                tile.output(&depth, 0.0, |tile| tile.find_depths(job));
-                if let Some(normals) = normals.as_ref().filter(|_| !tile.is_empty()) {
-                    tile.write_normals(normals);
-                }
+                tile.output(&depth, 0.0, |tile| tile.find_surface(job, normals.as_ref()))
             });
         })
     }
 }
 
 impl Tile {
-    /// Shades the surface, and leaves its view depths in `image`. With one sample, a cell's lanes go row by row.
-    pub(super) fn find_depths(&mut self, job: &Job) {
-        self.shade(job, Purpose::Surface);
+    /// Leaves the surface's view depths in `image`, and writes its normals where there is a canvas for them.
+    pub(super) fn find_surface(&mut self, job: &Job, normals: Option<&Canvas<Vec3>>) {
+        let mut rows: Vec<&mut [Vec3]> = normals.iter().flat_map(|canvas| canvas.rows(&self.rect)).collect();
         self.image.fill(0);
-        dispatch!(job.level.level, simd => for cell in self.shader.fragments.cells() {
-            self.image.store_cell(job.pattern, cell.number, self.shader.colours.alpha[cell.vector].load(simd).bitcast());
-        });
-    }
-
-    fn write_normals(&self, canvas: &Canvas<Vec3>) {
-        let mut rows: Vec<&mut [Vec3]> = canvas.rows(&self.rect).collect();
-        for cell in self.shader.fragments.cells() {
-            let [left, top] = cell_corner(cell.number);
-            for lane in 0..LANES {
-                if let Some(normal) = rows.get_mut(top + lane / CELL).and_then(|row| row.get_mut(left + lane % CELL)) {
-                    *normal = Vec3::from(self.shader.colours.rgb.each_ref().map(|axis| axis[cell.vector].0[lane]));
+        self.shade(job, Purpose::Surface, |shaded, image, _| {
+            dispatch!(job.level.level, simd => for (cell, depths) in shaded.cells.iter().zip(shaded.alphas) {
+                image.store_cell(job.pattern, cell.number, depths.load(simd).bitcast());
+            });
+            for (cell, [x, y, z]) in shaded.cells.iter().zip(shaded.colours) {
+                // With one sample, a cell's lanes go row by row.
+                let [left, top] = cell_corner(cell.number);
+                for (row, first) in rows.iter_mut().skip(top).zip((0..LANES).step_by(CELL)) {
+                    for (normal, lane) in row.iter_mut().skip(left).zip(first..first + CELL) {
+                        *normal = Vec3::new(x.0[lane], y.0[lane], z.0[lane]);
+                    }
                 }
             }
-        }
+        });
     }
 }

@@ -131,6 +131,7 @@ impl Rect {
 
     /// The pixels in both. It may have none.
     #[must_use]
+    #[inline(always)]
     pub fn intersection(&self, other: &Self) -> Self {
         let min: [usize; 2] = each!(|axis| self.min[axis].max(other.min[axis]));
         Self { min, max: each!(|axis| self.max[axis].min(other.max[axis]).max(min[axis])) }

@@ -108,7 +108,7 @@ impl Tile {
         let (block, lane) = job.pattern.locate([x, y], 0);
         let (slot, number) =
             self.primitive(if self.is_empty() { 0 } else { self.visibility.blocks[block].ids.0[lane] })?;
-        self.find_depths(job);
+        self.find_surface(job, None);
         let view_depth = f64::from(f32::from_bits(self.image.0[y][x] as u32));
 
         let draw = &job.draws[slot.draw];
@@ -128,8 +128,12 @@ impl Tile {
         let all_cells: Vec<u16> = (0..CELLS as u16).collect();
         self.samples.clear(pattern, &all_cells);
         if !self.is_empty() {
-            self.shade(job, Purpose::Colour);
-            self.composite(job);
+            self.shade(
+                job,
+                Purpose::Colour,
+                |shaded, _, samples| dispatch!(level, simd => samples.lay_over(simd, pattern, shaded, false)),
+            );
+            self.blend(job);
         }
 
         let mut samples = Vec::new();

@@ -2,9 +2,9 @@
 
 use bytemuck::Zeroable;
 
-use super::colour::{Backdrop, Rgb};
+use super::colour::Backdrop;
 use super::pattern::{CELL, Pattern, TILE, cell_corner};
-use super::shade::{Cell, Shader};
+use super::shade::Shaded;
 use crate::simd::*;
 
 /// One number for each pixel of a tile.
@@ -26,30 +26,14 @@ impl TileImage {
     }
 }
 
-/// A cell's fragments that do not start at a first sample: for each later sample, the pixels that have one, and where
-/// those lie in the list.
-#[inline(always)]
-pub fn other_fragments(pattern: &Pattern, cell: &Cell) -> impl Iterator<Item = (u16, usize)> {
-    let count = if cell.others == [0; _] { 0 } else { pattern.samples - 1 };
-    cell.others.iter().take(count).scan(cell.others_start, |start, &pixels| {
-        Some((pixels, std::mem::replace(start, *start + pixels.count_ones() as usize)))
-    })
-}
-
-/// Deals values from a list of fragments to the pixels that they belong to, and zero to the others.
-#[inline(always)]
-pub fn deal<S: Simd>(simd: S, values: &[Lanes<f32>], (pixels, start): (u16, usize)) -> F32<S> {
-    spread(simd, &bytemuck::cast_slice(values)[start..], pixels).bitcast()
-}
-
-/// Finishes the cells that have fragments. Their colours are already weighted, so the average is their sum.
+/// Finishes a batch of cells. Their fragments' colours are already weighted, so the average is their sum.
 #[simd]
-pub fn resolve<S: Simd>(simd: S, pattern: &Pattern, shader: &Shader, backdrop: Backdrop, image: &mut TileImage) {
-    let rgb = &shader.colours.rgb;
-    for cell in shader.fragments.cells() {
-        let mut colour: Rgb<S> = each!(|i| rgb[i][cell.vector].load(simd));
-        for others in other_fragments(pattern, cell) {
-            colour = each!(|i| colour[i] + deal(simd, &rgb[i], others));
+pub fn resolve<S: Simd>(simd: S, pattern: &Pattern, shaded: &Shaded, backdrop: Backdrop, image: &mut TileImage) {
+    for (index, cell) in shaded.cells.iter().enumerate() {
+        let (mut colour, _) = shaded.first(simd, index);
+        for run in shaded.runs(cell) {
+            let more = shaded.run_colours(simd, run);
+            colour = each!(|i| colour[i] + more[i]);
         }
         image.store_cell(pattern, cell.number, backdrop.finish(colour, cell.coverage.load(simd)));
     }

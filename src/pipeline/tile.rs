@@ -11,7 +11,7 @@ use super::job::{Job, Rect};
 use super::pattern::{CELL, cell_at};
 use super::raster::{Candidate, Candidates, Rasterizer};
 use super::resolve::{TileImage, resolve};
-use super::shade::{Purpose, Shader};
+use super::shade::{Purpose, Shaded, Shader};
 use super::visibility::{PRIMITIVE_BITS, Slot, Visibility};
 use crate::AlphaMode;
 use crate::scene::{GROUP, MAX_VERTICES};
@@ -127,34 +127,46 @@ impl Tile {
         canvas.write(&self.rect, &self.image.0);
     }
 
-    /// Shades the opaque surface.
-    pub fn shade(&mut self, job: &Job, purpose: Purpose) {
+    /// Shades the opaque surface, and hands each batch of it to `finish` along with the tile's own outputs.
+    pub fn shade(
+        &mut self,
+        job: &Job,
+        purpose: Purpose,
+        mut finish: impl FnMut(&Shaded, &mut TileImage, &mut SampleColours),
+    ) {
         self.shader.fragments.find(job.level, job.pattern, &self.visibility, &self.cells);
-        self.shader.shade(job, &self.rect, &self.slots, purpose);
+        self.shader.shade(job, &self.rect, &self.slots, purpose, &mut |shaded| {
+            finish(shaded, &mut self.image, &mut self.samples)
+        });
     }
 
     /// Leaves the tile's finished pixels in `image`.
     pub fn paint(&mut self, job: &Job, backdrop: Backdrop) {
-        let level = job.level.level;
-        self.shade(job, Purpose::Colour);
+        let (level, pattern, blends) = (job.level.level, job.pattern, !self.layers.used().is_empty());
+        if blends {
+            self.samples.clear(pattern, &self.layers.used()[0].cells);
+        }
         self.image.fill(backdrop.pixel as i32);
-        dispatch!(level, simd => resolve(simd, job.pattern, &self.shader, backdrop, &mut self.image));
-
-        if let Some(front) = self.layers.used().first() {
-            self.samples.clear(job.pattern, &front.cells);
-            self.composite(job);
-            let (cells, all) = (&self.layers.used()[0].cells, 0..job.pattern.samples);
-            dispatch!(level, simd => self.samples.resolve(simd, job.pattern, cells, all, backdrop, &mut self.image));
+        self.shade(job, Purpose::Colour, |shaded, image, samples| {
+            dispatch!(level, simd => resolve(simd, pattern, shaded, backdrop, image));
+            if blends {
+                dispatch!(level, simd => samples.lay_over(simd, pattern, shaded, false));
+            }
+        });
+        if blends {
+            self.blend(job);
+            let (cells, all) = (&self.layers.used()[0].cells, 0..pattern.samples);
+            dispatch!(level, simd => self.samples.resolve(simd, pattern, cells, all, backdrop, &mut self.image));
         }
     }
 
-    /// Lays the opaque surface, which has been shaded, and then each blended layer over `samples`.
-    pub fn composite(&mut self, job: &Job) {
-        dispatch!(job.level.level, simd => self.samples.lay_over(simd, job.pattern, &self.shader, false));
+    /// Shades each blended layer and lays it over `samples`, from back to front.
+    pub fn blend(&mut self, job: &Job) {
         for layer in self.layers.used().iter().rev() {
             self.shader.fragments.find(job.level, job.pattern, &layer.visibility, &layer.cells);
-            self.shader.shade(job, &self.rect, &self.slots, Purpose::ColourAndAlpha);
-            dispatch!(job.level.level, simd => self.samples.lay_over(simd, job.pattern, &self.shader, true));
+            self.shader.shade(job, &self.rect, &self.slots, Purpose::ColourAndAlpha, &mut |shaded| {
+                dispatch!(job.level.level, simd => self.samples.lay_over(simd, job.pattern, shaded, true));
+            });
         }
     }
 }

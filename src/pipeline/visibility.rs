@@ -2,15 +2,20 @@
 //!
 //! The rasterizer writes nothing else. Colours are worked out afterward, and only for what is still visible.
 
+use std::cell::Cell;
+
 use bytemuck::Zeroable;
 
 use super::job::Rect;
-use super::pattern::{Pattern, by_sample, cell_corner};
+use super::pattern::{Pattern, TILE, by_sample, cell_corner};
 use crate::simd::*;
 
 /// An id is a cluster's slot in the tile, above this many bits of the primitive's number in the cluster.
 /// Slot 0 is never used, so the id 0 is the background.
 pub const PRIMITIVE_BITS: u32 = 7;
+
+/// The side, in pixels, of the regions that speed up occlusion tests.
+const REGION: usize = 16;
 
 /// A cluster that has won samples in a tile.
 #[derive(Debug, Clone, Copy, Default)]
@@ -44,6 +49,9 @@ impl Block {
 #[derive(Default)]
 pub struct Visibility {
     pub blocks: Vec<Block>,
+    /// For each region, a closeness that none of its samples is below. It is found when a test happens to read the
+    /// whole region, and it stays true afterward, since samples only come nearer.
+    farthest: [[Cell<f32>; TILE / REGION]; TILE / REGION],
 }
 
 impl Visibility {
@@ -56,25 +64,49 @@ impl Visibility {
     pub fn clear(&mut self, pattern: &Pattern) {
         self.resize(pattern);
         self.blocks.fill(Block::zeroed());
+        self.farthest = Default::default();
     }
 
     /// Whether every sample in `rect` already holds something strictly nearer than `nearest`.
     #[inline(always)]
     pub fn hides<S: Simd>(&self, simd: S, pattern: &Pattern, rect: &Rect, nearest: f32) -> bool {
-        let first = pattern.block_at(rect.min);
-        let count = |axis: usize| {
-            ((rect.max[axis] - 1) >> pattern.block_bits[axis]) - (rect.min[axis] >> pattern.block_bits[axis]) + 1
-        };
-        for row in 0..count(1) {
-            let mut farthest = F32::splat(simd, f32::INFINITY);
-            for block in &self.blocks[first + row * pattern.stride..][..count(0)] {
-                farthest = farthest.min(block.closeness.load(simd));
-            }
-            if farthest.simd_le(nearest).any_true() {
-                return false;
+        if rect.size()[0].min(rect.size()[1]) < REGION {
+            return self.scan(simd, pattern, rect, nearest).is_some();
+        }
+        for row in rect.min[1] / REGION..rect.max[1].div_ceil(REGION) {
+            for column in rect.min[0] / REGION..rect.max[0].div_ceil(REGION) {
+                let known = &self.farthest[row][column];
+                if known.get() > nearest {
+                    continue;
+                }
+                let region =
+                    Rect { min: [column * REGION, row * REGION], max: [(column + 1) * REGION, (row + 1) * REGION] };
+                let part = region.intersection(rect);
+                let Some(farthest) = self.scan(simd, pattern, &part, nearest) else { return false };
+                if part == region {
+                    known.set(farthest.reduce_min());
+                }
             }
         }
         true
+    }
+
+    /// The least closeness in each lane of the blocks under `rect`, unless one is found that is not above `nearest`.
+    #[inline(always)]
+    fn scan<S: Simd>(&self, simd: S, pattern: &Pattern, rect: &Rect, nearest: f32) -> Option<F32<S>> {
+        let [columns, rows] = each!(|axis| ((rect.max[axis] - 1) >> pattern.block_bits[axis])
+            - (rect.min[axis] >> pattern.block_bits[axis])
+            + 1);
+        let (first, mut farthest) = (pattern.block_at(rect.min), F32::splat(simd, f32::INFINITY));
+        for row in 0..rows {
+            for block in &self.blocks[first + row * pattern.stride..][..columns] {
+                farthest = farthest.min(block.closeness.load(simd));
+            }
+            if farthest.simd_le(nearest).any_true() {
+                return None;
+            }
+        }
+        Some(farthest)
     }
 
     /// The blocks of a cell.

@@ -37,14 +37,17 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    /// All the fragments of a list whose records have been linked.
-    pub fn all(fragments: &'a Fragments, records: &'a Records) -> impl Iterator<Item = Self> {
-        [(fragments.uniform(), true), (fragments.mixed(), false)].into_iter().flat_map(move |(all, uniform)| {
-            all.clone().step_by(BATCH).map(move |first| {
-                let vectors = first..all.end.min(first + BATCH);
-                let (addresses, places) = (&fragments.ids[vectors.clone()], &fragments.places[vectors.clone()]);
-                Self { vectors, addresses, places, records, uniform }
-            })
+    /// Some vectors of a list whose records have been linked, in batches.
+    pub fn of(
+        fragments: &'a Fragments,
+        records: &'a Records,
+        all: Range<usize>,
+        uniform: bool,
+    ) -> impl Iterator<Item = Self> {
+        all.clone().step_by(BATCH).map(move |first| {
+            let vectors = first..all.end.min(first + BATCH);
+            let (addresses, places) = (&fragments.ids[vectors.clone()], &fragments.places[vectors.clone()]);
+            Self { vectors, addresses, places, records, uniform }
         })
     }
 

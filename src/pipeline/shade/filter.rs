@@ -15,8 +15,9 @@ pub const LEVEL_BITS: u32 = 24;
 /// Bits of a texel coordinate's fraction.
 const FRACTION_BITS: u32 = 8;
 const ONE: i32 = 1 << FRACTION_BITS;
-/// Taps wait in the queue while their texels come from memory.
 const CAPACITY: usize = 2 * BATCH;
+/// Taps that are filtered while a later one's texels come from memory.
+const LOOKAHEAD: usize = 8;
 
 /// Red and blue, and green and alpha, in the halves of a lane.
 type Texels<S> = [I32<S>; 2];
@@ -93,7 +94,12 @@ impl Taps {
     /// Mixes each tap into its vector of `results`, and empties the queue.
     #[simd]
     pub fn filter<S: Simd>(&mut self, simd: S, scene: &Scene, results: &mut [Lanes<i32>]) {
-        for tap in &self.queue[..self.len] {
+        let taps = &self.queue[..self.len];
+        taps.iter().take(LOOKAHEAD).for_each(|tap| tap.prefetch(scene));
+        for (index, tap) in taps.iter().enumerate() {
+            if let Some(later) = taps.get(index + LOOKAHEAD) {
+                later.prefetch(scene);
+            }
             let [across, down, share] = each!(|i| tap.weights[i].load(simd));
             let [upper, lower] = each!(|row| {
                 let [left, right, ..] =
@@ -109,6 +115,14 @@ impl Taps {
 }
 
 impl Tap {
+    /// Asks for the texels along the diagonal of a cell, which share their lines of the cache with most of the rest.
+    #[inline(always)]
+    fn prefetch(&self, scene: &Scene) {
+        for lane in [0, 5, 10, 15] {
+            prefetch(&scene.textures[self.texture].texels, self.rows[lane / 8].0[lane] as usize, 1);
+        }
+    }
+
     /// Finds the four texels around `uv`. Lanes in `nearest` take just one of them.
     #[inline(always)]
     fn aim<S: Simd>(
@@ -140,9 +154,6 @@ impl Tap {
         for (row, start) in self.rows.iter_mut().zip([upper, upper + stride]) {
             // Only a coordinate that is not a number can be out of range.
             row.store(start.bitcast::<u32x16<S>>().min(texture.texels.len() as u32 - 4).bitcast());
-        }
-        for lane in [0, 5, 10, 15] {
-            prefetch(&texture.texels, self.rows[lane / 8].0[lane] as usize, 1);
         }
     }
 }

@@ -19,8 +19,7 @@ pub struct Cell {
     /// The share of each pixel's samples that are not background.
     pub coverage: Lanes<f32>,
     pub number: usize,
-    /// The vector that holds the fragments at first samples.
-    pub vector: usize,
+
     /// Where its other fragments start in the list.
     pub others_start: usize,
     /// For each later sample, the pixels that have a fragment that starts at it.
@@ -40,8 +39,8 @@ pub struct Fragments {
     mixed_start: usize,
     /// In fragments, not vectors.
     end: usize,
-    cells: Vec<Cell>,
-    cell_count: usize,
+    /// The cell of each uniform or mixed vector.
+    pub cells: Vec<Cell>,
 }
 
 /// Where the fragments of a vector are, and how much of their pixels they cover.
@@ -66,18 +65,19 @@ impl<S: Simd> Places<S> {
 }
 
 impl Fragments {
-    pub fn cells(&self) -> &[Cell] {
-        &self.cells[..self.cell_count]
-    }
-
     /// The vectors whose fragments all show the primitive of the first.
     pub fn uniform(&self) -> std::ops::Range<usize> {
         0..self.uniform_end
     }
 
-    /// The other vectors that are in use.
+    /// The other vectors of fragments at first samples.
     pub fn mixed(&self) -> std::ops::Range<usize> {
-        self.mixed_start..self.end.div_ceil(LANES)
+        self.mixed_start..CELLS
+    }
+
+    /// The vectors of packed fragments.
+    pub fn packed(&self) -> std::ops::Range<usize> {
+        CELLS..self.end.div_ceil(LANES)
     }
 
     /// Makes sure of room for `vectors` more after the first `end` fragments, and for a store that runs past them.
@@ -92,7 +92,7 @@ impl Fragments {
 
     /// Empties the list, to be filled by [`push`](Self::push).
     pub fn clear(&mut self) {
-        (self.uniform_end, self.mixed_start, self.end, self.cell_count) = (0, CELLS, CELLS * LANES, 0);
+        (self.uniform_end, self.mixed_start, self.end) = (0, CELLS, CELLS * LANES);
     }
 
     /// Adds the first `count` of `places` for one primitive.
@@ -128,7 +128,7 @@ impl Fragments {
         let zero = I32::splat(simd, 0);
         let share = |sample: usize| 1 << COUNT_SHIFT | 1 << (SAMPLES_SHIFT as usize + sample);
         let whole_pixel: i32 = (0..N).map(share).sum();
-        let (mut uniform_end, mut mixed_start, mut end, mut cell_count) = (0, CELLS, CELLS * LANES, 0);
+        let (mut uniform_end, mut mixed_start, mut end) = (0, CELLS, CELLS * LANES);
 
         self.cells.resize(CELLS, Cell::zeroed());
         self.make_room(end, N);
@@ -145,11 +145,11 @@ impl Fragments {
                 continue;
             }
             let places = pattern.cell_places.load(simd) + place(cell_corner(number));
-            let cell = &mut self.cells[cell_count];
-            cell_count += 1;
+
             (uniform_end, mixed_start) = (uniform_end + usize::from(uniform), mixed_start - usize::from(!uniform));
             let vector = if uniform { uniform_end - 1 } else { mixed_start };
-            (cell.number, cell.vector, cell.others_start, cell.others) = (number, vector, end, [0; _]);
+            let cell = &mut self.cells[vector];
+            (cell.number, cell.others_start, cell.others) = (number, end, [0; _]);
             if N > 1 && uniform {
                 self.ids[vector].store(ids[0]);
                 self.places[vector].store(places + whole_pixel);
@@ -185,6 +185,6 @@ impl Fragments {
         }
         // The rest of the last vector is background.
         zero.store_slice(&mut flat_mut(&mut self.ids)[end..][..LANES]);
-        (self.uniform_end, self.mixed_start, self.end, self.cell_count) = (uniform_end, mixed_start, end, cell_count);
+        (self.uniform_end, self.mixed_start, self.end) = (uniform_end, mixed_start, end);
     }
 }

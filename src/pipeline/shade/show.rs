@@ -7,7 +7,7 @@ use super::super::job::Job;
 use super::batch::{BATCH, Batch, Triples, load_triple, store_triple};
 use super::edges::{self, Wireframe};
 use super::sampler::TextureReader;
-use super::{Colours, material, studio};
+use super::{Purpose, material, studio, surface};
 use crate::Show;
 use crate::scene::Lighting;
 use crate::simd::*;
@@ -17,17 +17,33 @@ use crate::simd::*;
 pub struct Painter {
     normals: Triples,
     albedos: Triples,
-    colours: Triples,
+    /// Linear light, not yet clamped.
+    pub colours: Triples,
+    pub alphas: [Lanes<f32>; BATCH],
     emission: Triples,
     lighting: [Lanes<i32>; BATCH],
     reader: TextureReader,
 }
 
 impl Painter {
-    /// Finds each fragment's colour, times the share of its pixel that it covers.
-    #[simd]
-    pub fn paint<S: Simd>(&mut self, simd: S, job: &Job, batch: &Batch, results: &mut Colours) {
-        let Self { normals, albedos, colours, emission, lighting, reader } = self;
+    /// Leaves what `purpose` asks for in `colours` and `alphas`.
+    pub fn run(&mut self, job: &Job, batch: &Batch, purpose: Purpose) {
+        let level = job.level.level;
+        if matches!(purpose, Purpose::Colour | Purpose::ColourAndAlpha) {
+            dispatch!(level, simd => self.find_colours(simd, job, batch));
+        }
+        match purpose {
+            Purpose::Colour => {}
+            Purpose::Alpha | Purpose::ColourAndAlpha => dispatch!(level, simd => self.find_alphas(simd, job, batch)),
+            Purpose::Surface => {
+                dispatch!(level, simd => surface::find(simd, &job.view, batch, &mut self.colours, &mut self.alphas))
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_colours<S: Simd>(&mut self, simd: S, job: &Job, batch: &Batch) {
+        let Self { normals, albedos, colours, emission, lighting, reader, .. } = self;
         let (layout, show, count) = (batch.layout(), job.settings.show, batch.indices().len());
 
         material::interpolate(simd, batch, layout.normal(), normals, albedos);
@@ -62,21 +78,12 @@ impl Painter {
         if layout.own_light.is_some() {
             keep_albedo(simd, &lighting[..count], Lighting::Overlay, albedos, colours);
         }
-
-        let share = 1.0 / job.pattern.samples as f32;
-        for (index, vector) in batch.indices().zip(batch.vectors.clone()) {
-            let weight = batch.places(simd, index).sample_count() * share;
-            for (result, channel) in results.rgb.iter_mut().zip(&colours[index]) {
-                result[vector].store(saturate(channel.load(simd)) * weight);
-            }
-        }
     }
 
-    /// Finds each fragment's alpha.
-    #[simd]
-    pub fn find_alpha<S: Simd>(&mut self, simd: S, job: &Job, batch: &Batch, results: &mut Colours) {
+    #[inline(always)]
+    fn find_alphas<S: Simd>(&mut self, simd: S, job: &Job, batch: &Batch) {
         let texels = batch.layout().alpha_map.map(|row| self.reader.read(simd, job.scene, batch, row));
-        material::alpha(simd, batch, texels, &mut results.alpha[batch.vectors.clone()]);
+        material::alpha(simd, batch, texels, &mut self.alphas);
     }
 }
 

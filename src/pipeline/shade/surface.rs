@@ -4,19 +4,18 @@
 //! buffer's own is only good for ordering.
 
 use super::super::view::View;
-use super::Colours;
-use super::batch::Batch;
+use super::batch::{Batch, Triples};
 use super::planes::dot;
 use super::records::evaluate;
 use crate::simd::*;
 
-/// Leaves normals in the colours and view depths in their alpha, with zero for the background.
+/// Finds unit normals and view depths, with zero for the background.
 #[simd]
-pub fn find<S: Simd>(simd: S, view: &View, batch: &Batch, results: &mut Colours) {
+pub fn find<S: Simd>(simd: S, view: &View, batch: &Batch, normals: &mut Triples, depths: &mut [Lanes<f32>]) {
     let (normal_row, closeness_row) =
         (batch.layout().normal(), batch.layout().closeness.expect("a surface has closeness"));
     let zero = F32::splat(simd, 0.0);
-    for (index, vector) in batch.indices().zip(batch.vectors.clone()) {
+    for index in batch.indices() {
         let (record, places) = (batch.record(simd, index), batch.places(simd, index));
         let (pixel, covered) = (places.pixel(), places.won(0));
 
@@ -26,12 +25,12 @@ pub fn find<S: Simd>(simd: S, view: &View, batch: &Batch, results: &mut Colours)
         let directed = length.simd_gt(0.0) & length.is_finite();
         for (i, facing_eye) in [0.0, 0.0, 1.0].into_iter().enumerate() {
             let component = directed.select(normal[i] / length, zero + facing_eye);
-            results.rgb[i][vector].store(covered.select(component, zero));
+            normals[index][i].store(covered.select(component, zero));
         }
 
         // A centre that only the snapped triangle covers is outside the true one, where a steep plane is far off.
         let [least, greatest, ..] = record.row(simd, closeness_row + 1);
         let closeness = evaluate(record.row(simd, closeness_row), pixel).max_precise(least).min(greatest);
-        results.alpha[vector].store(covered.select(view.view_depth(closeness), zero));
+        depths[index].store(covered.select(view.view_depth(closeness), zero));
     }
 }

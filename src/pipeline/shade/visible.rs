@@ -48,7 +48,8 @@ impl Linker {
         let Self { addresses, queue } = self;
         addresses.clear();
         addresses.resize(slots.len() * SLOT_VECTORS, Lanes::default());
-        let (uniform, mixed, table) = (fragments.uniform(), fragments.mixed(), flat_mut(addresses));
+        let (uniform, mixed, table) =
+            (fragments.uniform(), fragments.mixed().start..fragments.packed().end, flat_mut(addresses));
         fragments.ids[uniform.clone()].iter().for_each(|ids| table[ids.0[0] as usize] = 1);
         fragments.ids[mixed.clone()].iter().for_each(|ids| ids.0.iter().for_each(|&id| table[id as usize] = 1));
         table[0] = 0;
