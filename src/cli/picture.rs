@@ -59,7 +59,7 @@ pub fn png(frame: &Frame) -> Result<Vec<u8>> {
 /// A PNG file of any kind of samples, in this machine's byte order.
 pub fn png_of(samples: &[u8], width: u32, height: u32, kind: ExtendedColorType) -> Result<Vec<u8>> {
     let mut file = Vec::new();
-    // Stronger compression, or choosing a filter for each row, takes longer than drawing the frame.
+    // A frame is drawn in milliseconds, so the encoder gets its cheapest compression and one fixed filter.
     PngEncoder::new_with_quality(&mut file, CompressionType::Fast, FilterType::Up)
         .write_image(samples, width, height, kind)?;
     Ok(file)
