@@ -3,7 +3,7 @@
 use super::job::{Job, Rect};
 use super::pattern::CELLS;
 use super::raster::Candidate;
-use super::shade::{Purpose, Shader};
+use super::shade::{Layout, Purpose, Shader};
 use super::visibility::{PRIMITIVE_BITS, Slot, Visibility};
 use crate::simd::*;
 
@@ -28,6 +28,7 @@ impl CutOuts<'_> {
         let pattern = job.pattern;
         let pixels = LANES / pattern.samples;
         let pixel_of_sample = lane_numbers(simd) >> pattern.samples.ilog2();
+        let layout = Layout::new(job, job.part(&job.draws[self.slot.draw]).needs, Purpose::Alpha);
         let mut written = Mask::splat(simd, false);
 
         for candidates in self.candidates.chunks(CELLS * pattern.samples) {
@@ -37,7 +38,7 @@ impl CutOuts<'_> {
                 let places = pattern.cell_places.load(simd) + i32::from(pattern.block_places[candidate.block as usize]);
                 shader.fragments.push(candidate.id % (1 << PRIMITIVE_BITS) + (1 << PRIMITIVE_BITS), places, pixels);
             }
-            shader.shade(job, tile, &[Slot::default(), self.slot], Purpose::Alpha, &mut |_| ());
+            shader.shade(job, tile, &[Slot::default(), self.slot], layout, &mut |_| ());
 
             let alphas: &[i32] = bytemuck::cast_slice(&shader.packed.alpha);
             for (index, candidate) in candidates.iter().enumerate() {

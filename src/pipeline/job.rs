@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::pattern::{Pattern, TILE};
 use super::view::{Transform, View};
-use crate::scene::{Geometry, Needs, Part, Placement};
+use crate::scene::{Geometry, Part, Placement};
 use crate::simd::{SimdLevel, each};
 use crate::{AlphaMode, Scene, Settings};
 
@@ -49,7 +49,6 @@ pub struct Job<'a> {
     pub pattern: &'static Pattern,
     pub sources: Vec<Source<'a>>,
     pub draws: &'a [Draw],
-    pub needs: Needs,
 }
 
 /// Fills `draws` with each instance of each source.

@@ -33,7 +33,7 @@ use self::job::{Blending, Draw, Job, Rect, Source};
 use self::pattern::{Pattern, TILE};
 use self::tile::Tile;
 use self::view::View;
-use crate::scene::Needs;
+
 use crate::simd::{SimdLevel, dispatch};
 use crate::{Camera, Error, Scene, Settings};
 
@@ -108,7 +108,7 @@ impl Renderer {
             occlusion_culling: self.occlusion_culling,
             view,
             pattern: Pattern::of(settings.msaa),
-            needs: sources.iter().map(|source| source.geometry.needs).fold(Needs::default(), Needs::union),
+
             sources,
             draws: &self.draws,
         };

@@ -5,6 +5,7 @@ use super::colour::Backdrop;
 use super::job::{Blending, Job};
 use super::post::{depth_view, lowpass, relief};
 use super::{Crew, Renderer};
+use crate::scene::Needs;
 use crate::simd::dispatch;
 use crate::{Camera, Error, Frame, Scene, Settings, Show};
 
@@ -58,7 +59,7 @@ impl Renderer {
 fn draw(job: &Job, crew: &mut Crew, pixels: &mut [i32], spare: &mut Vec<i32>) {
     match job.settings.show {
         Show::Depth => draw_depths(job, crew, pixels),
-        Show::Shaded if job.needs.bare_points => {
+        Show::Shaded if job.scene.geometry.needs.has(Needs::RELIEF) => {
             spare.resize(pixels.len(), 0);
             draw_colours(job, crew, pixels, Some(spare));
             relief::shade(job, spare, pixels);

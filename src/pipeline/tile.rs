@@ -11,10 +11,10 @@ use super::job::{Job, Rect};
 use super::pattern::{CELL, cell_at};
 use super::raster::{Candidate, Candidates, Rasterizer};
 use super::resolve::{TileImage, resolve};
-use super::shade::{Purpose, Shaded, Shader};
+use super::shade::{Layout, Purpose, Shaded, Shader};
 use super::visibility::{PRIMITIVE_BITS, Slot, Visibility};
 use crate::AlphaMode;
-use crate::scene::{GROUP, MAX_VERTICES};
+use crate::scene::{GROUP, MAX_VERTICES, Needs};
 use crate::simd::*;
 
 /// One thread's working memory, and the tile that it holds now.
@@ -30,6 +30,8 @@ pub struct Tile {
     pub shader: Shader,
     pub samples: SampleColours,
     pub image: Box<TileImage>,
+    /// What the opaque clusters in `slots` need, and the blended ones.
+    needs: [Needs; 2],
     entries: Vec<Entry>,
     rasterizer: Box<Rasterizer>,
     candidates: Vec<Candidate>,
@@ -46,6 +48,7 @@ impl Default for Tile {
             shader: Shader::default(),
             samples: SampleColours::default(),
             image: zeroed_box(),
+            needs: Default::default(),
             entries: Vec::new(),
             rasterizer: zeroed_box(),
             candidates: Vec::new(),
@@ -75,6 +78,7 @@ impl Tile {
         self.slots.push(Slot::default());
         self.visibility.clear(job.pattern);
         self.layers.clear();
+        self.needs = Default::default();
         dispatch!(job.level.level, simd => self.draw_clusters(simd, job));
     }
 
@@ -113,6 +117,8 @@ impl Tile {
                 AlphaMode::Blend => self.layers.insert(simd, job.pattern, candidates),
             }
             if visible {
+                let needs = &mut self.needs[usize::from(mode == AlphaMode::Blend)];
+                *needs = needs.union(part.needs);
                 self.slots.push(slot);
             }
         }
@@ -135,7 +141,7 @@ impl Tile {
         mut finish: impl FnMut(&Shaded, &mut TileImage, &mut SampleColours),
     ) {
         self.shader.fragments.find(job.level, job.pattern, &self.visibility, &self.cells);
-        self.shader.shade(job, &self.rect, &self.slots, purpose, &mut |shaded| {
+        self.shader.shade(job, &self.rect, &self.slots, Layout::new(job, self.needs[0], purpose), &mut |shaded| {
             finish(shaded, &mut self.image, &mut self.samples)
         });
     }
@@ -162,9 +168,10 @@ impl Tile {
 
     /// Shades each blended layer and lays it over `samples`, from back to front.
     pub fn blend(&mut self, job: &Job) {
+        let layout = Layout::new(job, self.needs[1], Purpose::ColourAndAlpha);
         for layer in self.layers.used().iter().rev() {
             self.shader.fragments.find(job.level, job.pattern, &layer.visibility, &layer.cells);
-            self.shader.shade(job, &self.rect, &self.slots, Purpose::ColourAndAlpha, &mut |shaded| {
+            self.shader.shade(job, &self.rect, &self.slots, layout, &mut |shaded| {
                 dispatch!(job.level.level, simd => self.samples.lay_over(simd, job.pattern, shaded, true));
             });
         }

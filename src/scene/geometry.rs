@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::{DAffine3, DVec3, Vec3};
 
 use super::neighbours::{self, Neighbours};
-use super::{Kind, Lighting, Part};
+use super::{Kind, Needs, Part};
 use crate::{Bounds, Instance};
 
 /// Things to draw: a model, its ground grid, or what a section adds to it.
@@ -26,45 +26,6 @@ pub struct Placement {
     pub first_group: usize,
 }
 
-/// What shading some geometry takes beyond a normal and a flat colour, so that a frame pays only for what it uses.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Needs {
-    pub vertex_colours: bool,
-    pub colour_map: bool,
-    pub alpha_map: bool,
-    /// Emission, or a surface that is not lit.
-    pub own_light: bool,
-    pub emission_map: bool,
-    /// Points with neither normals nor colours, which are shaded from their depth.
-    pub bare_points: bool,
-}
-
-impl Needs {
-    fn of(part: &Part) -> Self {
-        let look = &part.look;
-        Self {
-            vertex_colours: !part.colours.is_empty(),
-            colour_map: look.colour_map.is_some(),
-            alpha_map: look.alpha_map.is_some(),
-            own_light: look.lighting != Lighting::Studio || look.emission != Vec3::ZERO,
-            emission_map: look.emission_map.is_some(),
-            bare_points: part.kind == Kind::Points && look.bare,
-        }
-    }
-
-    #[must_use]
-    pub fn union(self, other: Self) -> Self {
-        Self {
-            vertex_colours: self.vertex_colours | other.vertex_colours,
-            colour_map: self.colour_map | other.colour_map,
-            alpha_map: self.alpha_map | other.alpha_map,
-            own_light: self.own_light | other.own_light,
-            emission_map: self.emission_map | other.emission_map,
-            bare_points: self.bare_points | other.bare_points,
-        }
-    }
-}
-
 impl Geometry {
     /// Places the parts that `instances` name. Instances of an empty part are left out.
     pub fn new(parts: Vec<Part>, instances: &[Instance]) -> Self {
@@ -72,7 +33,7 @@ impl Geometry {
         for &Instance { mesh, world_from_mesh } in instances.iter().filter(|i| !parts[i.mesh].clusters.is_empty()) {
             placements.push(Placement { part: mesh, world_from_mesh, first_group: group_count });
             group_count += parts[mesh].groups.len();
-            needs = needs.union(Needs::of(&parts[mesh]));
+            needs = needs.union(parts[mesh].needs);
         }
         Self { parts, placements, group_count, needs, neighbours: OnceLock::new() }
     }

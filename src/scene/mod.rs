@@ -5,6 +5,7 @@ mod curve;
 mod geometry;
 mod grid;
 mod look;
+mod needs;
 mod neighbours;
 mod part;
 mod section;
@@ -17,8 +18,9 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 pub(crate) use cluster::{Cluster, MAX_PRIMITIVES, MAX_VERTICES};
-pub(crate) use geometry::{Geometry, Needs, Placement};
+pub(crate) use geometry::{Geometry, Placement};
 pub(crate) use look::{Binding, Lighting, Look, Sampler};
+pub(crate) use needs::Needs;
 pub(crate) use part::{GROUP, Group, Kind, Part};
 pub(crate) use texture::Texture;
 pub(crate) use vertex::{NORMAL_SCALE, Vertex};

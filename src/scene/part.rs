@@ -4,7 +4,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::cluster::{self, Cluster, Clustering, MAX_PRIMITIVES};
-use super::{Look, Vertex, curve};
+use super::{Look, Needs, Vertex, curve};
 use crate::{Mesh, Primitives};
 
 /// Clusters in a [`Group`]: one for each lane of a vector.
@@ -26,6 +26,7 @@ pub enum Kind {
 pub struct Part {
     pub kind: Kind,
     pub look: Look,
+    pub needs: Needs,
     pub clusters: Vec<Cluster>,
     pub groups: Vec<Group>,
     pub vertices: Vec<Vertex>,
@@ -101,7 +102,8 @@ impl Part {
         });
         let groups: Vec<_> = clusters.par_chunks(GROUP).map(|clusters| Group::around(clusters, &vertices)).collect();
         let spacing = if kind == Kind::Points { spacing(&clusters, &groups) } else { 0.0 };
-        Self { kind, look, clusters, groups, vertices, uvs, colours, diagonals, spacing }
+        let needs = Needs::of(kind, &look, !colours.is_empty());
+        Self { kind, look, needs, clusters, groups, vertices, uvs, colours, diagonals, spacing }
     }
 
     /// Each cluster, with the least and greatest corners of its box.

@@ -7,7 +7,7 @@ pub mod relief;
 use crate::simd::*;
 
 /// Rows in one task.
-const BAND: usize = 32;
+const BAND: usize = 12;
 
 /// Sixteen numbers of a row from `start` on. Past either end, the row's outermost number repeats.
 #[inline(always)]

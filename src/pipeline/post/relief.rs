@@ -10,7 +10,7 @@ use super::super::job::Job;
 use super::super::tile::Tile;
 use super::super::visibility::PRIMITIVE_BITS;
 use super::{BAND, load, store};
-use crate::scene::Kind;
+use crate::scene::Needs;
 use crate::simd::*;
 use crate::{Background, Projection};
 
@@ -25,10 +25,7 @@ const STEEPEST: f32 = 4.0;
 #[simd]
 pub fn measure<S: Simd>(simd: S, job: &Job, tile: &mut Tile) {
     let pattern = job.pattern;
-    let is_bare = |slot: usize| {
-        let part = job.part(&job.draws[tile.slots[slot].draw]);
-        part.kind == Kind::Points && part.look.bare
-    };
+    let is_bare = |slot: usize| job.part(&job.draws[tile.slots[slot].draw]).needs.has(Needs::RELIEF);
     let all_bare = (1..tile.slots.len()).all(is_bare);
     let first_samples = (lane_numbers(simd) * pattern.samples as i32) & (LANES as i32 - 1);
     let block_of_pixel = lane_numbers(simd) >> (LANES / pattern.samples).ilog2();

@@ -20,11 +20,11 @@ mod visible;
 use bytemuck::zeroed_box;
 
 pub use fragments::{Fragments, Places};
-pub use records::Purpose;
+pub use records::{Layout, Purpose};
 pub use shaded::Shaded;
 
 use self::batch::Batch;
-use self::records::{Layout, Records};
+use self::records::Records;
 use self::shaded::Packed;
 use self::show::Painter;
 use self::visible::Linker;
@@ -52,19 +52,19 @@ impl Shader {
     /// Shades the `fragments`, whose ids name primitives in `slots`, and hands each batch of cells to `finish`.
     ///
     /// The packed fragments go first and are kept, so that a cell is complete as soon as its own vector is shaded.
-    pub fn shade(&mut self, job: &Job, tile: &Rect, slots: &[Slot], purpose: Purpose, finish: &mut dyn FnMut(&Shaded)) {
+    pub fn shade(&mut self, job: &Job, tile: &Rect, slots: &[Slot], layout: Layout, finish: &mut dyn FnMut(&Shaded)) {
         let Self { fragments, packed, linker, records, painter } = self;
-        records.clear(Layout::new(job, purpose));
+        records.clear(layout);
         dispatch!(job.level.level, simd => linker.link(simd, job, tile, slots, fragments, records));
 
         packed.clear();
         for batch in Batch::of(fragments, records, fragments.packed(), false) {
-            painter.run(job, &batch, purpose);
-            dispatch!(job.level.level, simd => packed.push(simd, job.pattern, &batch, painter, purpose));
+            painter.run(job, &batch);
+            dispatch!(job.level.level, simd => packed.push(simd, job.pattern, &batch, painter));
         }
         let uniform = Batch::of(fragments, records, fragments.uniform(), true);
         for batch in uniform.chain(Batch::of(fragments, records, fragments.mixed(), false)) {
-            painter.run(job, &batch, purpose);
+            painter.run(job, &batch);
             finish(&Shaded::new(job.pattern, fragments, &batch, painter, packed));
         }
     }

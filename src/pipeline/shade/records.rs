@@ -6,9 +6,10 @@ use super::super::job::Job;
 use crate::simd::*;
 use crate::{Show, scene::Needs};
 
-/// Where each kind of row lies in a record. A frame leaves out the rows that nothing in it needs.
+/// Where each kind of row lies in a record. A tile leaves out the rows that nothing in it needs.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Layout {
+    pub purpose: Purpose,
     /// The planes of the normal's x, y and z over w, each with one channel of the material's colour.
     pub normal: Option<usize>,
     /// The plane of 1/w, and the material's opacity.
@@ -30,8 +31,9 @@ pub struct Layout {
 }
 
 /// What a list of fragments is shaded for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Purpose {
+    #[default]
     Colour,
     Alpha,
     ColourAndAlpha,
@@ -40,8 +42,10 @@ pub enum Purpose {
 }
 
 impl Layout {
-    pub fn new(job: &Job, purpose: Purpose) -> Self {
-        let Needs { vertex_colours, colour_map, alpha_map, own_light, emission_map, .. } = job.needs;
+    pub fn new(job: &Job, needs: Needs, purpose: Purpose) -> Self {
+        let [vertex_colours, colour_map, alpha_map, emission_map, own_light] =
+            [Needs::VERTEX_COLOURS, Needs::COLOUR_MAP, Needs::ALPHA_MAP, Needs::EMISSION_MAP, Needs::OWN_LIGHT]
+                .map(|need| needs.has(need));
         let colour = matches!(purpose, Purpose::Colour | Purpose::ColourAndAlpha);
         let alpha = matches!(purpose, Purpose::Alpha | Purpose::ColourAndAlpha);
         let (show, surface) = (job.settings.show, purpose == Purpose::Surface);
@@ -53,6 +57,7 @@ impl Layout {
             wanted.then(|| rows - count)
         };
         let layout = Self {
+            purpose,
             normal: take(3, colour || surface),
             inverse_w: take(1, alpha || (colour && vertex_colours) || (textured && (colour_map || emission_map))),
             colour_map: take(2, textured && colour_map),

@@ -29,7 +29,8 @@ impl Packed {
     }
 
     #[simd]
-    pub fn push<S: Simd>(&mut self, simd: S, pattern: &Pattern, batch: &Batch, painter: &Painter, purpose: Purpose) {
+    pub fn push<S: Simd>(&mut self, simd: S, pattern: &Pattern, batch: &Batch, painter: &Painter) {
+        let purpose = batch.layout().purpose;
         let vectors = self.len..self.len + batch.indices().len();
         self.len = vectors.end;
         for values in self.rgb.iter_mut().chain([&mut self.alpha]).filter(|values| values.len() <= vectors.end) {

@@ -26,9 +26,9 @@ pub struct Painter {
 }
 
 impl Painter {
-    /// Leaves what `purpose` asks for in `colours` and `alphas`.
-    pub fn run(&mut self, job: &Job, batch: &Batch, purpose: Purpose) {
-        let level = job.level.level;
+    /// Leaves what the batch's [`Purpose`] asks for in `colours` and `alphas`.
+    pub fn run(&mut self, job: &Job, batch: &Batch) {
+        let (level, purpose) = (job.level.level, batch.layout().purpose);
         if matches!(purpose, Purpose::Colour | Purpose::ColourAndAlpha) {
             dispatch!(level, simd => self.find_colours(simd, job, batch));
         }
