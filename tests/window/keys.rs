@@ -2,7 +2,7 @@
 
 use image::{GenericImageView, Rgb};
 
-use crate::desktop::{BACKGROUND, Desktop, WIDTH, count, middle};
+use crate::desktop::{BACKGROUND, Desktop, WIDTH, box_obj, count, middle};
 
 pub const TRIANGLES: &str = "triangles.obj --eye 0,0,5 --target 0,0,0 --fov 45 --show unlit";
 pub const GREEN: Rgb<u8> = Rgb([217, 238, 185]);
@@ -89,8 +89,10 @@ fn z_shows_the_nearer_triangle_white_and_the_farther_grey() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn each_mode_shows_what_its_option_draws() {
-    let desktop = Desktop::with_cube();
-    let mut last = desktop.expect_render("cube.obj");
+    let desktop = Desktop::new();
+    desktop.write("brick.obj", box_obj([20, 12, 8]));
+    let desktop = desktop.open("brick.obj --still");
+    let mut last = desktop.expect_render("brick.obj");
     let steps = [
         ("w", "--show wireframe"),
         ("n", "--show normals"),
@@ -107,7 +109,7 @@ fn each_mode_shows_what_its_option_draws() {
     ];
     for (keys, options) in steps {
         desktop.keys(keys);
-        let picture = desktop.expect_render(&format!("cube.obj {options}"));
+        let picture = desktop.expect_render(&format!("brick.obj {options}"));
         assert!(std::mem::replace(&mut last, picture) != last, "{options} changes nothing");
     }
 }
