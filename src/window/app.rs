@@ -18,7 +18,7 @@ use super::{Message, export};
 use crate::cli::{terminal, view::ViewOptions};
 
 /// No monitor would show more frames than this allows.
-const SHORTEST_FRAME: Duration = Duration::from_micros(1_000_000 / 240);
+const SHORTEST_FRAME: Duration = Duration::from_micros(1_000_000 / 360);
 /// While a model loads, most of the processor is left to it.
 const SHORTEST_FRAME_WHILE_LOADING: Duration = Duration::from_micros(1_000_000 / 30);
 /// How long a still window waits for input before it looks at files, progress and notices again.

@@ -296,6 +296,16 @@ fn a_20_mm_cube_measures_20_along_an_edge() {
 }
 
 #[test]
+fn a_point_on_a_cut_is_measured_in_its_plane_and_no_hidden_vertex_is_snapped_to() {
+    let mut user = User::new(&["--section", "z=19.9"]);
+    user.tap(&[Key::D]);
+    user.click(user.pixel_of(TOP_CORNER) + Pixel::new(-3, 3));
+    user.click(user.pixel_of(ON_FRONT));
+    let Some(Ruler { from: Some(from), to: Some(to) }) = user.viewer.ruler else { panic!("both clicks hit the cut") };
+    assert!((from.z - 19.9).abs() < 1e-3 && (to.z - 19.9).abs() < 1e-3, "{from} {to}");
+}
+
+#[test]
 fn resizing_keeps_the_model_in_the_frame_until_the_user_zooms() {
     let mut user = User::new(&[]);
     let wide = user.orbit();
