@@ -188,6 +188,10 @@ fn next_unhidden<S: Simd>(
 ) -> Option<Slot> {
     loop {
         let entry = entries.next()?;
+        // With many instances, each cluster has a transform of its own to wait for.
+        if let Some(later) = entries.as_slice().get(4) {
+            prefetch(job.draws, later.draw as usize, 2);
+        }
         if !(job.occlusion_culling && visibility.hides(simd, job.pattern, &entry.rect(), entry.nearest())) {
             let draw = &job.draws[entry.draw as usize];
             let (part, cluster) = (job.part(draw), entry.cluster() - draw.first_group * GROUP);

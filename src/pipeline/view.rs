@@ -24,7 +24,8 @@ pub struct View {
     /// The camera, placed for the scene.
     pub camera: Camera,
     pub size: [usize; 2],
-    clip_from_world: DMat4,
+    /// The rows x, y, w and z.
+    clip_from_world: [DVec4; 4],
     view_from_world: DMat3,
     /// The point in the model's box that is nearest to what fills the picture.
     anchor: DVec3,
@@ -66,11 +67,11 @@ impl View {
             }
         };
         let (x, y) = (centred(0, settings.width), centred(1, settings.height));
-        let clip_from_view = DMat4::from_cols(x * scale, y * scale, w * scale, z).transpose();
+        let rows_from_view = DMat4::from(view_from_world).transpose();
         Self {
             camera,
             size: [settings.width as usize, settings.height as usize],
-            clip_from_world: clip_from_view * DMat4::from(view_from_world),
+            clip_from_world: [x * scale, y * scale, w * scale, z].map(|row| rows_from_view * row),
             view_from_world: view_from_world.matrix3,
             anchor: focus.clamp(bounds.min, bounds.max),
             radius,
@@ -89,8 +90,9 @@ impl View {
         let in_mesh = |point: DVec3| mesh_from_world * (point - world_from_mesh.translation);
 
         let anchor = Some(in_mesh(self.anchor).as_vec3()).filter(|anchor| anchor.is_finite()).unwrap_or_default();
-        let anchored = *world_from_mesh * DAffine3::from_translation(anchor.as_dvec3());
-        let rows = (self.clip_from_world * DMat4::from(anchored)).transpose().as_mat4();
+        let (columns, origin) =
+            (world_from_mesh.matrix3.transpose(), world_from_mesh.transform_point3(anchor.as_dvec3()));
+        let row = |row: DVec4| (columns * row.truncate()).extend(row.dot(origin.extend(1.0))).as_vec4();
         let eye = match self.camera.projection {
             Projection::Perspective => (in_mesh(self.camera.eye) - anchor.as_dvec3()).extend(1.0),
             Projection::Orthographic => (mesh_from_world * self.view_from_world.row(2)).extend(0.0),
@@ -99,8 +101,12 @@ impl View {
         let normal_scale = if determinant < 0.0 { -1.0 } else { 1.0 } / scale_squared;
         Transform {
             anchor,
-            clip_from_mesh: [rows.x_axis, rows.y_axis, rows.z_axis, rows.w_axis],
-            view_from_normal: (self.view_from_world * cofactors * normal_scale).as_mat3(),
+            clip_from_mesh: each!(|i| row(self.clip_from_world[i])),
+            view_from_normal: Mat3::from_cols_array_2d(&each!(|i| (self.view_from_world
+                * cofactors.col(i)
+                * normal_scale)
+                .as_vec3()
+                .into())),
             eye: eye.as_vec4(),
             mirrored: determinant < 0.0,
             subpixels_per_unit: (self.focal_subpixels * scale_squared.sqrt()) as f32,

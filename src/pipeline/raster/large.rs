@@ -6,7 +6,7 @@
 
 use glam::DVec3;
 
-use super::super::pattern::{CELL, CELLS, MAX_SAMPLES, SUBPIXELS};
+use super::super::pattern::{CELL, CELLS, MAX_SAMPLES, SUBPIXELS, TILE};
 use super::setup::{BACK_FACE_LEAST, BACK_FACE_MOST, BACK_FACE_SUBPIXELS};
 use super::transform::ScreenVertex;
 use super::{Context, DEPTH_MARGIN, Target};
@@ -17,8 +17,10 @@ const DROPPED_BITS: u32 = 4;
 const STEPS_PER_PIXEL: i32 = SUBPIXELS >> DROPPED_BITS;
 /// Within the guard band, an edge function changes by less than this across a cell, and twice this fits in `i32`.
 const CLAMP: f32 = ((1 << 30) - (1 << 20)) as f32;
-/// The side, in pixels, of the sixteen cells that are classified at once.
+/// The side, in pixels, of a *window*: the sixteen cells that are classified at once.
 const WINDOW: usize = 4 * CELL;
+
+const WINDOWS_ACROSS: usize = TILE / WINDOW;
 
 /// a·x + b·y + c, for x and y in sixteenths of a pixel. A sample is inside where it is not negative.
 #[derive(Clone, Copy)]
@@ -88,6 +90,28 @@ impl DepthPlane {
     }
 }
 
+/// A bit for each window, from the pixel `first` up to `end`, that is not wholly outside an edge. A long sliver misses
+/// most of those in its box. Floats will do here, since a whole window is allowed for where its samples need less.
+#[inline(always)]
+fn touched_windows<S: Simd>(simd: S, edges: &[Edge; 3], first: [usize; 2], end: [usize; 2]) -> u64 {
+    const ROWS: usize = LANES / WINDOWS_ACROSS;
+    let side = (WINDOW as i32 * STEPS_PER_PIXEL) as f32;
+    let [columns, rows] = each!(|axis| (end[axis] - first[axis]).div_ceil(WINDOW));
+    let (column, row) =
+        (lane_numbers(simd) & (WINDOWS_ACROSS as i32 - 1), lane_numbers(simd) >> WINDOWS_ACROSS.ilog2());
+    let mut touched = 0;
+    for top in (0..rows).step_by(ROWS) {
+        let (x, y) = (column.to_float::<F32<S>>() * side, (row + top as i32).to_float::<F32<S>>() * side);
+        let [a, b, c] = each!(|i| {
+            let greatest = edges[i].at(first) + edges[i].range([WINDOW; 2], 0)[1];
+            x * edges[i].a as f32 + y * edges[i].b as f32 + greatest as f32
+        });
+        let in_box = column.simd_lt(columns as i32) & row.simd_lt((rows - top) as i32);
+        touched |= (in_box & a.min(b).min(c).simd_ge(0.0)).to_bitmask() << (top * WINDOWS_ACROSS);
+    }
+    touched
+}
+
 /// Offers a triangle's samples to `target`, and says whether any passed.
 #[simd]
 pub fn rasterize<S: Simd>(
@@ -120,7 +144,7 @@ pub fn rasterize<S: Simd>(
         return false;
     }
 
-    // Coarse: the cells of the bounding box.
+    // Coarse: the cells of the windows that it may touch.
     let slopes = [depth.slopes[0] as f32, depth.slopes[1] as f32];
     let pixel = [(lane_numbers(simd) & 3) * CELL as i32, (lane_numbers(simd) >> 2) * CELL as i32];
     let [x, y] = [pixel[0].to_float::<F32<S>>(), pixel[1].to_float::<F32<S>>()];
@@ -129,34 +153,33 @@ pub fn rasterize<S: Simd>(
     let ranges: [[i64; 2]; 3] = each!(|i| edges[i].range([CELL; 2], pattern.inset()));
     let blocks = (pixel[1] >> pattern.block_bits[1]) * pattern.stride as i32 + (pixel[0] >> pattern.block_bits[0]);
 
-    let (mut window, mut crossed, mut covered) = (0, 0, 0);
-    for top in (rect.min[1] / CELL * CELL..rect.max[1]).step_by(WINDOW) {
-        for left in (rect.min[0] / CELL * CELL..rect.max[0]).step_by(WINDOW) {
-            let values: [I32<S>; 3] = each!(|i| {
-                // The float tells whether the value fits. If it does, the sum that wrapped around is exact.
-                let at = edges[i].at([left, top]);
-                let estimate = rounded[i] + at as f32;
-                estimate
-                    .abs()
-                    .simd_lt(CLAMP)
-                    .select(wrapped[i] + at as i32, F32::splat(simd, CLAMP).copysign(estimate).to_int())
-            });
-            let [everywhere, somewhere] = each!(|end| {
-                let [a, b, c] = each!(|i| values[i] + ranges[i][end] as i32);
-                (a | b | c).simd_ge(0)
-                    & pixel[0].simd_lt((rect.max[0] - left) as i32)
-                    & pixel[1].simd_lt((rect.max[1] - top) as i32)
-            });
-            for (stored, value) in cells.edges.iter_mut().zip(values) {
-                stored[window].store(value);
-            }
-            cells.closeness[window].store(x * slopes[0] + y * slopes[1] + depth.at([left, top]));
-            let words =
-                ((blocks + pattern.block_at([left, top]) as i32) << 16) + lane_numbers(simd) + (window * LANES) as i32;
-            crossed = append(&mut cells.crossed, crossed, words, somewhere & !everywhere);
-            covered = append(&mut cells.covered, covered, words, everywhere);
-            window += 1;
+    let (mut crossed, mut covered) = (0, 0);
+    let first = each!(|axis| rect.min[axis] / CELL * CELL);
+    for window in set_bits(touched_windows(simd, &edges, first, rect.max)) {
+        let [left, top] = [first[0] + window % WINDOWS_ACROSS * WINDOW, first[1] + window / WINDOWS_ACROSS * WINDOW];
+        let values: [I32<S>; 3] = each!(|i| {
+            // The float tells whether the value fits. If it does, the sum that wrapped around is exact.
+            let at = edges[i].at([left, top]);
+            let estimate = rounded[i] + at as f32;
+            estimate
+                .abs()
+                .simd_lt(CLAMP)
+                .select(wrapped[i] + at as i32, F32::splat(simd, CLAMP).copysign(estimate).to_int())
+        });
+        let [everywhere, somewhere] = each!(|end| {
+            let [a, b, c] = each!(|i| values[i] + ranges[i][end] as i32);
+            (a | b | c).simd_ge(0)
+                & pixel[0].simd_lt((rect.max[0] - left) as i32)
+                & pixel[1].simd_lt((rect.max[1] - top) as i32)
+        });
+        for (stored, value) in cells.edges.iter_mut().zip(values) {
+            stored[window].store(value);
         }
+        cells.closeness[window].store(x * slopes[0] + y * slopes[1] + depth.at([left, top]));
+        let words =
+            ((blocks + pattern.block_at([left, top]) as i32) << 16) + lane_numbers(simd) + (window * LANES) as i32;
+        crossed = append(&mut cells.crossed, crossed, words, somewhere & !everywhere);
+        covered = append(&mut cells.covered, covered, words, everywhere);
     }
 
     // Fine: the samples of those cells. First, what each sample adds to the values at its cell's corner.
@@ -191,7 +214,7 @@ pub fn rasterize<S: Simd>(
     passed.any_true()
 }
 
-/// What the coarse pass finds out about one triangle's cells, which it numbers as it goes.
+/// What the coarse pass finds out about one triangle's cells, which it numbers window by window.
 #[derive(bytemuck::Zeroable)]
 pub struct Cells {
     /// The edge functions and the closeness at each cell's corner.

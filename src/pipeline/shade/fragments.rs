@@ -39,6 +39,8 @@ pub struct Fragments {
     mixed_start: usize,
     /// In fragments, not vectors.
     end: usize,
+    /// Each vector of packed fragments shows one primitive.
+    pub packed_uniform: bool,
     /// The cell of each uniform or mixed vector.
     pub cells: Vec<Cell>,
 }
@@ -92,7 +94,7 @@ impl Fragments {
 
     /// Empties the list, to be filled by [`push`](Self::push).
     pub fn clear(&mut self) {
-        (self.uniform_end, self.mixed_start, self.end) = (0, CELLS, CELLS * LANES);
+        (self.uniform_end, self.mixed_start, self.end, self.packed_uniform) = (0, CELLS, CELLS * LANES, true);
     }
 
     /// Adds the first `count` of `places` for one primitive.
@@ -105,6 +107,7 @@ impl Fragments {
             .store_slice(&mut flat_mut(&mut self.ids)[start..][..LANES]);
         places.store_slice(&mut flat_mut(&mut self.places)[start..][..LANES]);
         self.end += count;
+        self.packed_uniform &= count == LANES;
     }
 
     /// Lists the fragments in some cells of `visibility`.
@@ -185,6 +188,6 @@ impl Fragments {
         }
         // The rest of the last vector is background.
         zero.store_slice(&mut flat_mut(&mut self.ids)[end..][..LANES]);
-        (self.uniform_end, self.mixed_start, self.end) = (uniform_end, mixed_start, end);
+        (self.uniform_end, self.mixed_start, self.end, self.packed_uniform) = (uniform_end, mixed_start, end, false);
     }
 }

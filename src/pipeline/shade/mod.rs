@@ -58,7 +58,7 @@ impl Shader {
         dispatch!(job.level.level, simd => linker.link(simd, job, tile, slots, fragments, records));
 
         packed.clear();
-        for batch in Batch::of(fragments, records, fragments.packed(), false) {
+        for batch in Batch::of(fragments, records, fragments.packed(), fragments.packed_uniform) {
             painter.run(job, &batch);
             dispatch!(job.level.level, simd => packed.push(simd, job.pattern, &batch, painter));
         }

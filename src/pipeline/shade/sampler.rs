@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::batch::{BATCH, Batch};
-use super::filter::{LEVEL_BITS, Taps};
+use super::filter::Taps;
 use super::planes::NO_SAMPLER;
 use super::records::evaluate;
 use crate::Scene;
@@ -14,7 +14,7 @@ use crate::simd::*;
 struct Footprint {
     /// In texels of the first level.
     uv: [Lanes<f32>; 2],
-    /// With [`LEVEL_BITS`] of fraction.
+    /// With [`LEVEL_BITS`](super::filter::LEVEL_BITS) of fraction.
     level: Lanes<i32>,
     samplers: Lanes<i32>,
 }
@@ -72,9 +72,9 @@ impl Footprint {
         });
         let longer_squared = (across.max(down) * (w * w)).bitcast::<I32<S>>();
 
-        // A float's bits are close to its log₂, with 23 bits of fraction. Half of that is the level, with 24.
-        // The constant centres the error, which is then below 0.022 of a level.
-        const LOG_OF_ONE: i32 = 0x3f80_0000 - (0.043 * (1 << (LEVEL_BITS - 1)) as f32) as i32;
+        // A float's bits are close to its log₂, with 23 bits of fraction. Half of that is the level, with 24. It is
+        // exact at whole levels, and at most 0.043 too low between them.
+        const LOG_OF_ONE: i32 = 1_f32.to_bits() as i32;
         self.level.store(longer_squared.max(LOG_OF_ONE) - LOG_OF_ONE);
         self.uv[0].store(uv[0]);
         self.uv[1].store(uv[1]);

@@ -19,6 +19,8 @@ const QUEUE: usize = 256;
 pub struct Linker {
     /// For each id, first a mark if some fragment shows it, and then its record's address.
     addresses: Vec<Lanes<i32>>,
+    /// Each slot's draw above its number. In that order, a draw's clusters can share vectors.
+    order: Vec<u64>,
     queue: Box<Queue>,
 }
 
@@ -45,7 +47,7 @@ impl Linker {
         fragments: &mut Fragments,
         records: &mut Records,
     ) {
-        let Self { addresses, queue } = self;
+        let Self { addresses, order, queue } = self;
         addresses.clear();
         addresses.resize(slots.len() * SLOT_VECTORS, Lanes::default());
         let (uniform, mixed, table) =
@@ -54,7 +56,11 @@ impl Linker {
         fragments.ids[mixed.clone()].iter().for_each(|ids| ids.0.iter().for_each(|&id| table[id as usize] = 1));
         table[0] = 0;
 
-        for (slot, marks) in slots.iter().zip(addresses.chunks_exact_mut(SLOT_VECTORS)).skip(1) {
+        order.clear();
+        order.extend((1..slots.len()).map(|number| (slots[number].draw as u64) << 32 | number as u64));
+        order.sort_unstable();
+        for number in order.iter().map(|&key| key as u32 as usize) {
+            let (slot, marks) = (slots[number], &mut addresses[number * SLOT_VECTORS..][..SLOT_VECTORS]);
             if slot.draw != queue.draw || queue.len + MAX_PRIMITIVES + LANES > QUEUE {
                 queue.flush(simd, job, tile, records);
                 queue.draw = slot.draw;
