@@ -78,7 +78,16 @@ impl Primitives {
         self.list(simd, cluster, tables);
     }
 
-    /// Lists the triangles that are not wholly to one side of the tile, even if they pass behind the eye.
+    /// Lists every primitive.
+    #[inline(always)]
+    pub fn assemble_all<S: Simd>(&mut self, simd: S, cluster: &Cluster) {
+        self.len = cluster.primitive_count.into();
+        for first in (0..self.len).step_by(LANES) {
+            words(simd, cluster, first).store_slice(&mut self.words[first..first + LANES]);
+        }
+    }
+
+    /// Lists the primitives that are not wholly to one side of the tile, even if they pass behind the eye.
     #[inline(always)]
     pub fn assemble_unclipped<S: Simd>(
         &mut self,

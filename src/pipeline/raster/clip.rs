@@ -1,16 +1,16 @@
-//! The rare, scalar way to the screen: clipping at the near plane and the guard band, and giving lines a width.
+//! The rare, scalar way to the screen: clipping at the near plane and the guard band.
 //!
-//! Both turn a primitive into a polygon, whose triangles then join the ordinary ones. They keep the primitive's id,
-//! and shading works from its original corners, so no attribute needs clipping.
+//! A clipped triangle becomes a polygon, whose own triangles then join the ordinary ones. They keep its id, and
+//! shading works from its original corners, so no attribute needs clipping.
 
-use glam::{DVec2, DVec4, Vec2};
+use glam::{DVec2, DVec4};
 
 use super::super::pattern::SUBPIXELS;
 use super::super::view::{GUARD_BAND, NEAR};
 use super::assemble;
 use super::transform::{self, ClipSpace, ScreenVertex};
-use super::{Context, LINE_WIDTH_PIXELS, Overhang, Rasterizer, Target};
-use crate::scene::{Cluster, MAX_VERTICES};
+use super::{Context, Rasterizer, Target};
+use crate::scene::MAX_VERTICES;
 use crate::simd::*;
 
 const PLANES: usize = 5;
@@ -92,7 +92,8 @@ pub fn clip_triangle(
     &room[..len]
 }
 
-fn clip_line(mut ends: [Corner; 2], tile_corner: [i32; 2]) -> Option<[ScreenVertex; 2]> {
+/// The ends of what is left of a line, if anything is.
+pub fn clip_line(mut ends: [Corner; 2], tile_corner: [i32; 2]) -> Option<[ScreenVertex; 2]> {
     if ends.iter().any(|end| end.1.is_none_or(|vertex| vertex.closeness == 0.0)) {
         for plane in 0..PLANES {
             if let Some(outside) = ends.iter().position(|end| distance(plane, end.0) < 0.0 || end.0.is_nan()) {
@@ -103,37 +104,16 @@ fn clip_line(mut ends: [Corner; 2], tile_corner: [i32; 2]) -> Option<[ScreenVert
     Some(ends.map(|end| project(end, tile_corner)))
 }
 
-/// The rectangle around a line. It runs half its width past each end, so that a polyline has no gaps at its joints.
-fn widen([start, end]: [ScreenVertex; 2], [scale, offset]: [f32; 2]) -> [ScreenVertex; 4] {
-    let direction = Vec2::new((end.x - start.x) as f32, (end.y - start.y) as f32).normalize_or(Vec2::X);
-    let along = (direction * (LINE_WIDTH_PIXELS * SUBPIXELS as f32 / 2.0)).as_ivec2();
-    [
-        (start, -along - along.perp()),
-        (end, along - along.perp()),
-        (end, along + along.perp()),
-        (start, along.perp() - along),
-    ]
-    .map(|(at, by)| ScreenVertex {
-        x: at.x + by.x,
-        y: at.y + by.y,
-        closeness: at.closeness * scale + offset,
-        ..at
-    })
-}
-
 impl Rasterizer {
-    /// Draws a cluster of lines, or of triangles of which some need clipping.
+    /// Draws the triangles that have been listed, of which some need clipping.
     #[simd]
     pub(super) fn draw_clipped<S: Simd>(
         &mut self,
         simd: S,
         context: &Context,
-        cluster: &Cluster,
         clip_space: &ClipSpace,
-        lines: Option<Overhang>,
         target: &mut impl Target,
     ) -> bool {
-        self.primitives.assemble_unclipped(simd, context, cluster, clip_space);
         let listed = assemble::Primitives { ..self.primitives };
         self.primitives.clear();
 
@@ -145,11 +125,7 @@ impl Rasterizer {
                 next_vertex = MAX_VERTICES;
             }
             let corner = |k: usize| (clip_space.get(indices[k]), Some(self.vertices.get(indices[k])));
-            if let Some(Overhang { approach, .. }) = lines {
-                if let Some(ends) = clip_line([corner(0), corner(1)], context.corner) {
-                    self.add_polygon(&widen(ends, approach), number, &mut next_vertex);
-                }
-            } else if indices.iter().all(|&index| self.vertices.get(index).closeness > 0.0) {
+            if indices.iter().all(|&index| self.vertices.get(index).closeness > 0.0) {
                 self.primitives.push(indices, number);
             } else {
                 let triangle = [corner(0), corner(1), corner(2)];

@@ -6,6 +6,7 @@
 mod assemble;
 mod clip;
 mod large;
+mod lines;
 mod points;
 mod setup;
 mod small;
@@ -20,7 +21,7 @@ pub use {clip::clip_triangle, transform::ScreenVertex};
 
 use self::assemble::Primitives;
 use self::setup::SmallTriangles;
-use self::transform::ScreenVertices;
+use self::transform::{Extent, ScreenVertices};
 use self::visits::Visits;
 use super::job::{Draw, Job, Rect};
 use super::pattern::{Pattern, SUBPIXEL_BITS, SUBPIXELS};
@@ -121,9 +122,23 @@ pub struct Context<'a> {
     mirrored: bool,
     double_sided: bool,
     occlusion_culling: bool,
+    overhang: Overhang,
 }
 
 impl Context<'_> {
+    /// Whether primitives whose vertices have this extent would miss the tile, or lie behind all that it holds.
+    #[inline(always)]
+    fn rules_out<S: Simd>(&self, simd: S, extent: &Extent, visibility: &Visibility) -> bool {
+        let margin = self.overhang.subpixels as i32;
+        let Some(rect) =
+            self.pixels_within(each!(|axis| extent.min[axis] - margin), each!(|axis| extent.max[axis] + margin))
+        else {
+            return true;
+        };
+        let nearest = (extent.nearest * self.overhang.approach[0] + self.overhang.approach[1]) * DEPTH_MARGIN;
+        self.occlusion_culling && visibility.hides(simd, self.pattern, &rect, nearest)
+    }
+
     /// The pixels that have a sample at or after `min` and before `max`, if there are any.
     #[inline(always)]
     fn pixels_within(&self, min: [i32; 2], max: [i32; 2]) -> Option<Rect> {
@@ -168,27 +183,38 @@ impl Rasterizer {
             mirrored: draw.transform.mirrored,
             double_sided: part.look.double_sided || part.kind != Kind::Triangles,
             occlusion_culling: job.occlusion_culling,
+            overhang: Overhang::of(part.kind, &job.view),
         };
         let vertices = &part.vertices[cluster.vertex_range()];
         let extent = self.vertices.transform(simd, vertices, &draw.transform, context.corner);
 
-        if part.kind == Kind::Points {
-            let spacing = part.spacing * draw.transform.subpixels_per_unit;
-            return self.draw_points(simd, &context, cluster.primitive_count.into(), spacing, target);
-        }
-        let Some(extent) = extent.filter(|_| part.kind == Kind::Triangles) else {
-            let clip_space = transform::clip_space(simd, vertices, &draw.transform);
-            let lines = (part.kind == Kind::Lines).then(|| Overhang::of(part.kind, &job.view));
-            return self.draw_clipped(simd, &context, cluster, &clip_space, lines, target);
-        };
-
         // The vertices give much tighter bounds than the cluster's box did.
-        let Some(rect) = context.pixels_within(extent.min, extent.max) else { return false };
-        if job.occlusion_culling && target.visibility().hides(simd, job.pattern, &rect, extent.nearest * DEPTH_MARGIN) {
+        if extent.as_ref().is_some_and(|extent| context.rules_out(simd, extent, target.visibility())) {
             return false;
         }
-        self.primitives.assemble(simd, &context, cluster, &self.vertices, &extent);
-        self.draw_triangles(simd, &context, target)
+        match (part.kind, extent) {
+            (Kind::Triangles, Some(extent)) => {
+                self.primitives.assemble(simd, &context, cluster, &self.vertices, &extent);
+                self.draw_triangles(simd, &context, target)
+            }
+            (Kind::Lines, Some(_)) => {
+                self.primitives.assemble_all(simd, cluster);
+                self.draw_lines(simd, &context, None, target)
+            }
+            (Kind::Points, _) => {
+                let spacing = part.spacing * draw.transform.subpixels_per_unit;
+                self.draw_points(simd, &context, cluster.primitive_count.into(), spacing, target)
+            }
+            (kind, None) => {
+                let clip_space = transform::clip_space(simd, vertices, &draw.transform);
+                self.primitives.assemble_unclipped(simd, &context, cluster, &clip_space);
+                if kind == Kind::Lines {
+                    self.draw_lines(simd, &context, Some(&clip_space), target)
+                } else {
+                    self.draw_clipped(simd, &context, &clip_space, target)
+                }
+            }
+        }
     }
 
     /// Sets up and rasterizes the triangles that have been listed, and empties the list.

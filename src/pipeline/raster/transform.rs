@@ -57,10 +57,7 @@ impl ScreenVertices {
             let closeness = inside.select(z * inverse_w, F32::splat(simd, 0.0));
             let snapped: [I32<S>; 2] = each!(|axis| snap([x, y][axis] * inverse_w) - corner[axis]);
 
-            let rows = transpose([snapped[0].bitcast(), snapped[1].bitcast(), closeness, inverse_w]);
-            for (place, rows) in self.rows[4 * vector..].iter_mut().zip(rows) {
-                place.store(rows);
-            }
+            self.store(vector, snapped, closeness, inverse_w);
             for axis in 0..2 {
                 self.coordinates[axis][vector].store(snapped[axis]);
                 (min[axis], max[axis]) = (min[axis].min(snapped[axis]), max[axis].max(snapped[axis]));
@@ -72,6 +69,16 @@ impl ScreenVertices {
         }
         let (min, max) = (each!(|axis| min[axis].reduce_min()), each!(|axis| max[axis].reduce_max()));
         Some(Extent { min, max, nearest: nearest.reduce_max() })
+    }
+
+    /// Stores one vector of vertices. Lane `i` becomes vertex [`row_place`]`(i)` of those sixteen.
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, vector: usize, [x, y]: [I32<S>; 2], closeness: F32<S>, inverse_w: F32<S>) {
+        for (place, rows) in
+            self.rows[4 * vector..][..4].iter_mut().zip(transpose([x.bitcast(), y.bitcast(), closeness, inverse_w]))
+        {
+            place.store(rows);
+        }
     }
 
     /// The x, y, closeness and 1/w of the vertex that one byte of each word names.
