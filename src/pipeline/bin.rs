@@ -73,7 +73,7 @@ impl Bins {
             job.draws.iter().enumerate().skip(first_draw).take_while(|(_, d)| d.first_group < groups.end)
         {
             let part = job.part(draw);
-            let overhang = Overhang::of(part.kind, &job.view);
+            let overhang = Overhang::of(part, &draw.transform, &job.view);
             let hidden = job.sources[draw.source].hidden.get(job.placement(draw).first_group..).unwrap_or_default();
             for group in
                 groups.start.saturating_sub(draw.first_group)..part.groups.len().min(groups.end - draw.first_group)

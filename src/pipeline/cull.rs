@@ -70,7 +70,8 @@ pub fn cull<S: Simd>(
     }
 
     // Only pixels that have a sample within the bounds count, so a tiny cluster between samples has none.
-    let margin = SNAP_MARGIN + overhang.subpixels;
+    let inverse_w = 1.0 / least_w.max_precise(NEAR);
+    let margin = overhang.at(inverse_w) + SNAP_MARGIN;
     let (inset, corner) = (job.pattern.inset() as f32, job.view.subpixel([0, 0]));
     let [(min_x, max_x), (min_y, max_y)] = each!(|axis| {
         let (start, end, origin) = ([left, top][axis], [right, bottom][axis], corner[axis] as f32);
@@ -80,7 +81,7 @@ pub fn cull<S: Simd>(
         (first.max_precise(least).min(most).to_int::<I32<S>>(), after.min_precise(most).max(least).to_int::<I32<S>>())
     });
 
-    let (nearest, eye) = ((z + z_extent) / least_w.max_precise(NEAR), transform.eye);
+    let (nearest, eye) = ((z + z_extent) * inverse_w, transform.eye);
     let toward_eye: [F32<S>; 3] =
         each!(|axis| F32::load_array(simd, group.facing[axis]) * (eye[axis] - centre[axis] * eye.w));
     Footprints {

@@ -38,8 +38,10 @@ impl Block {
     pub fn depth_test<S: Simd>(&mut self, inside: Mask<S>, closeness: F32<S>, id: I32<S>) -> Mask<S> {
         let simd = id.simd;
         let stored = self.closeness.load(simd);
-        let wins = inside & closeness.simd_gt(stored);
-        self.closeness.store(wins.select(closeness, stored));
+        // A maximum, unlike a choice, is stored whole. The next triangle in this block can then read it back at once.
+        let offered = inside.select(closeness, F32::splat(simd, 0.0));
+        let wins = offered.simd_gt(stored);
+        self.closeness.store(offered.max(stored));
         self.ids.store(wins.select(id, self.ids.load(simd)));
         wins
     }

@@ -232,7 +232,9 @@ pub fn mix_pairs<S: Simd>(a: I32<S>, b: I32<S>, weight: I32<S>) -> I32<S> {
 pub fn prefetch<T>(table: &[T], first: usize, count: usize) {
     const LINE: usize = 64;
     let start = table.as_ptr().wrapping_add(first).cast::<i8>();
-    for _line in (0..(count * size_of::<T>()).div_ceil(LINE)).map(|line| start.wrapping_add(line * LINE)) {
+    // Elements that do not start on a line end in one more than their size alone would take.
+    let lines = (count * size_of::<T>()).div_ceil(LINE) + usize::from(count * size_of::<T>() > LINE);
+    for _line in (0..lines).map(|line| start.wrapping_add(line * LINE)) {
         #[cfg(target_arch = "x86_64")]
         x86::prefetch(_line);
     }

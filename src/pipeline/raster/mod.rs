@@ -25,33 +25,42 @@ use self::transform::{Extent, ScreenVertices};
 use self::visits::Visits;
 use super::job::{Draw, Job, Rect};
 use super::pattern::{Pattern, SUBPIXEL_BITS, SUBPIXELS};
-use super::view::View;
+use super::view::{Transform, View};
 use super::visibility::{Block, Visibility};
-use crate::scene::{Cluster, Kind};
+use crate::scene::{Cluster, Kind, Part};
 use crate::simd::*;
 
 /// No sample is closer than its primitive's nearest corner by this factor, whatever the rounding.
 pub const DEPTH_MARGIN: f32 = 1.0 + 1e-5;
 const LINE_WIDTH_PIXELS: f32 = 1.5;
-const MAX_POINT_PIXELS: f32 = 8.0;
 
 /// How far a primitive reaches beyond its vertices.
 #[derive(Debug, Clone, Copy)]
 pub struct Overhang {
-    pub subpixels: f32,
+    /// The least and the most subpixels.
+    pub subpixels: [f32; 2],
+    /// The subpixels between those, where w is 1.
+    pub at_unit_w: f32,
     /// Toward the eye, as in [`View::approach`]. A line must win over the surface that it lies on.
     pub approach: [f32; 2],
 }
 
 impl Overhang {
     #[inline(always)]
-    pub fn of(kind: Kind, view: &View) -> Self {
-        let (pixels, approach) = match kind {
-            Kind::Triangles => (0.0, [1.0, 0.0]),
-            Kind::Lines => (LINE_WIDTH_PIXELS, view.approach(LINE_WIDTH_PIXELS)),
-            Kind::Points => (MAX_POINT_PIXELS / 2.0, [1.0, 0.0]),
+    pub fn of(part: &Part, transform: &Transform, view: &View) -> Self {
+        let (pixels, approach) = match part.kind {
+            Kind::Triangles => ([0.0; 2], [1.0, 0.0]),
+            Kind::Lines => ([LINE_WIDTH_PIXELS; 2], view.approach(LINE_WIDTH_PIXELS)),
+            Kind::Points => (points::RADIUS_PIXELS, [1.0, 0.0]),
         };
-        Self { subpixels: pixels * SUBPIXELS as f32, approach }
+        let at_unit_w = part.spacing * transform.subpixels_per_unit * points::RADIUS_PER_SPACING;
+        Self { subpixels: each!(|end| pixels[end] * SUBPIXELS as f32), at_unit_w, approach }
+    }
+
+    /// In subpixels, for vertices with this 1/w.
+    #[inline(always)]
+    pub fn at<S: Simd>(&self, inverse_w: F32<S>) -> F32<S> {
+        (inverse_w * self.at_unit_w).min_precise(self.subpixels[1]).max(self.subpixels[0])
     }
 }
 
@@ -129,7 +138,7 @@ impl Context<'_> {
     /// Whether primitives whose vertices have this extent would miss the tile, or lie behind all that it holds.
     #[inline(always)]
     fn rules_out<S: Simd>(&self, simd: S, extent: &Extent, visibility: &Visibility) -> bool {
-        let margin = self.overhang.subpixels as i32;
+        let margin = self.overhang.at(F32::splat(simd, extent.inverse_w))[0] as i32;
         let Some(rect) =
             self.pixels_within(each!(|axis| extent.min[axis] - margin), each!(|axis| extent.max[axis] + margin))
         else {
@@ -183,7 +192,7 @@ impl Rasterizer {
             mirrored: draw.transform.mirrored,
             double_sided: part.look.double_sided || part.kind != Kind::Triangles,
             occlusion_culling: job.occlusion_culling,
-            overhang: Overhang::of(part.kind, &job.view),
+            overhang: Overhang::of(part, &draw.transform, &job.view),
         };
         let vertices = &part.vertices[cluster.vertex_range()];
         let extent = self.vertices.transform(simd, vertices, &draw.transform, context.corner);
@@ -201,10 +210,7 @@ impl Rasterizer {
                 self.primitives.assemble_all(simd, cluster);
                 self.draw_lines(simd, &context, None, target)
             }
-            (Kind::Points, _) => {
-                let spacing = part.spacing * draw.transform.subpixels_per_unit;
-                self.draw_points(simd, &context, cluster.primitive_count.into(), spacing, target)
-            }
+            (Kind::Points, _) => self.draw_points(simd, &context, cluster.primitive_count.into(), target),
             (kind, None) => {
                 let clip_space = transform::clip_space(simd, vertices, &draw.transform);
                 self.primitives.assemble_unclipped(simd, &context, cluster, &clip_space);

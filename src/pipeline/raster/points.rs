@@ -5,21 +5,24 @@ use fearless_simd::i16x32;
 use super::super::pattern::SUBPIXELS;
 use super::transform::VECTORS;
 use super::visits::Boxes;
-use super::{Context, MAX_POINT_PIXELS, Rasterizer, Target};
+use super::{Context, Rasterizer, Target};
 use crate::simd::*;
 
 /// A disc's radius over the cloud's spacing: half the diagonal of a square of points, which just closes the gaps.
-const RADIUS_PER_SPACING: f32 = std::f32::consts::FRAC_1_SQRT_2;
+pub const RADIUS_PER_SPACING: f32 = std::f32::consts::FRAC_1_SQRT_2;
+
+/// The least and the greatest radius. The least reaches past the corners of a pixel, so it always covers a sample.
+pub const RADIUS_PIXELS: [f32; 2] = [0.711, 4.0];
 
 impl Rasterizer {
-    /// Draws the first `count` vertices. `spacing` is in subpixels, where w is 1.
+    /// Draws the first `count` vertices.
     #[simd]
     pub(super) fn draw_points<S: Simd>(
         &mut self,
         simd: S,
         context: &Context,
         count: usize,
-        spacing: f32,
+
         target: &mut impl Target,
     ) -> bool {
         let [mut centres, mut radii] = [[Lanes::<i32>::default(); VECTORS]; 2];
@@ -27,10 +30,7 @@ impl Rasterizer {
         for vector in 0..count.div_ceil(LANES).min(VECTORS) {
             let indices = lane_numbers(simd) + (vector * LANES) as i32;
             let (x, y, closeness, inverse_w) = self.vertices.fetch(simd, &indices, 0);
-            let radius =
-                (inverse_w * (spacing * RADIUS_PER_SPACING)).min_precise(MAX_POINT_PIXELS * SUBPIXELS as f32 / 2.0);
-            // The least disc reaches the corners of a pixel, so that a point always covers a sample.
-            let radius = radius.max(RADIUS_PER_SPACING * SUBPIXELS as f32 + 1.0).to_int::<I32<S>>();
+            let radius = context.overhang.at(inverse_w).to_int::<I32<S>>();
             let half_side = radius.simd_lt(SUBPIXELS * 3 / 4).select(I32::splat(simd, SUBPIXELS / 2), radius);
             centres[vector].store(pair(x, y));
             radii[vector].store(pair(radius, half_side));

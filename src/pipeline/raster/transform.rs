@@ -28,7 +28,9 @@ pub struct ScreenVertex {
 pub struct Extent {
     pub min: [i32; 2],
     pub max: [i32; 2],
+    /// The greatest closeness, and the greatest 1/w.
     pub nearest: f32,
+    pub inverse_w: f32,
 }
 
 #[derive(Zeroable)]
@@ -68,7 +70,8 @@ impl ScreenVertices {
             return None;
         }
         let (min, max) = (each!(|axis| min[axis].reduce_min()), each!(|axis| max[axis].reduce_max()));
-        Some(Extent { min, max, nearest: nearest.reduce_max() })
+        let nearest = nearest.reduce_max();
+        Some(Extent { min, max, nearest, inverse_w: if transform.eye.w == 0.0 { 1.0 } else { nearest } })
     }
 
     /// Stores one vector of vertices. Lane `i` becomes vertex [`row_place`]`(i)` of those sixteen.
