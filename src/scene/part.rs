@@ -22,6 +22,17 @@ pub enum Kind {
     Points,
 }
 
+impl Kind {
+    /// How many corners of a primitive are its own. The others repeat the first.
+    pub fn corners(self) -> usize {
+        match self {
+            Self::Triangles => 3,
+            Self::Lines => 2,
+            Self::Points => 1,
+        }
+    }
+}
+
 /// A mesh in clusters. Each attribute is either empty, or as long as `vertices`.
 pub struct Part {
     pub kind: Kind,

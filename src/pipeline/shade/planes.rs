@@ -32,11 +32,17 @@ pub struct Packet {
 impl Packet {
     /// The two words of an attribute at each corner.
     #[inline(always)]
-    fn fetch<S: Simd>(&self, simd: S, attribute: &[[u32; 2]]) -> [[I32<S>; 2]; 3] {
-        each!(|k| {
-            let [first, second, ..] = Rows::new(simd, attribute, &self.attributes[k], 0).fetch(simd, 0);
-            [first.bitcast(), second.bitcast()]
-        })
+    fn fetch<S: Simd>(&self, simd: S, kind: Kind, attribute: &[[u32; 2]]) -> [[I32<S>; 2]; 3] {
+        let mut corners = [[I32::splat(simd, 0); 2]; 3];
+        for k in 0..3 {
+            corners[k] = if k < kind.corners() {
+                let [first, second, ..] = Rows::new(simd, attribute, &self.attributes[k], 0).fetch(simd, 0);
+                [first.bitcast(), second.bitcast()]
+            } else {
+                corners[0]
+            };
+        }
+        corners
     }
 }
 
@@ -96,6 +102,10 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
     let centre = job.view.subpixel(tile.min).map(|subpixel| (subpixel + SUBPIXELS / 2) as f32);
     let (mut points, mut z, mut packed_normals) = ([[zero; 3]; 3], [zero; 3], [zero; 3]);
     for k in 0..3 {
+        if k >= part.kind.corners() {
+            (points[k], z[k], packed_normals[k]) = (points[0], z[0], packed_normals[0]);
+            continue;
+        }
         let vertex = Rows::new(simd, &part.vertices, &packet.vertices[k], 0).fetch(simd, 0);
         let [x, y, w, clip_z] = transform.apply([vertex[0], vertex[1], vertex[2]]);
         (points[k], z[k], packed_normals[k]) = (in_tile([x, y, w], centre), clip_z, vertex[3]);
@@ -105,9 +115,11 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
     if layout.normal.is_some() {
         let matrix = transform.view_from_normal.transpose().to_cols_array_2d();
         let normals: [Vector<S>; 3] = each!(|k| {
+            if !look.has_normals {
+                return [zero, zero, zero + 1.0];
+            }
             let normal = unpack_normal(packed_normals[k].bitcast());
-            let normal = each!(|i| dot(normal, each!(|j| zero + matrix[i][j])));
-            let normal = if look.has_normals { normal } else { [zero, zero, zero + 1.0] };
+            let normal: Vector<S> = each!(|i| dot(normal, each!(|j| zero + matrix[i][j])));
             let back = match part.kind {
                 Kind::Triangles => weights.clockwise ^ Mask::splat(simd, transform.mirrored),
                 Kind::Lines | Kind::Points => normal[2].simd_lt(0.0),
@@ -137,7 +149,7 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
             let colours = if part.colours.is_empty() {
                 [[I32::splat(simd, -1); 2]; 3]
             } else {
-                packet.fetch(simd, &part.colours)
+                packet.fetch(simd, part.kind, &part.colours)
             };
             for channel in channels {
                 let value =
@@ -203,7 +215,7 @@ fn push_map<S: Simd>(part: &Part, map: Option<Binding>, packet: &Packet, weights
         records.push_row([zero, zero, zero, zero + NO_SAMPLER as f32]);
         return records.push_row([zero; 4]);
     };
-    let uvs = packet.fetch(zero.simd, &part.uvs[uv_set as usize]);
+    let uvs = packet.fetch(zero.simd, part.kind, &part.uvs[uv_set as usize]);
     let [from_u, from_v, offset] = texel_from_uv.to_cols_array_2d();
     for i in 0..2 {
         let at = |[u, v]: [I32<S>; 2]| {

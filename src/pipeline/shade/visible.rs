@@ -14,6 +14,9 @@ const SLOT_VECTORS: usize = (1 << PRIMITIVE_BITS) / LANES;
 /// Primitives that wait for their records at most, with room for one more cluster.
 const QUEUE: usize = 256;
 
+/// With more slots than this, a cluster has left the cache between being rasterized and being shaded.
+const CACHED_SLOTS: usize = 200;
+
 /// Working memory for linking fragments to records.
 #[derive(Default)]
 pub struct Linker {
@@ -59,7 +62,10 @@ impl Linker {
         order.clear();
         order.extend((1..slots.len()).map(|number| (slots[number].draw as u64) << 32 | number as u64));
         order.sort_unstable();
-        for number in order.iter().map(|&key| key as u32 as usize) {
+        for (index, number) in order.iter().map(|&key| key as u32 as usize).enumerate() {
+            if slots.len() > CACHED_SLOTS {
+                prefetch_slots(job, slots, &order[index..]);
+            }
             let (slot, marks) = (slots[number], &mut addresses[number * SLOT_VECTORS..][..SLOT_VECTORS]);
             if slot.draw != queue.draw || queue.len + MAX_PRIMITIVES + LANES > QUEUE {
                 queue.flush(simd, job, tile, records);
@@ -85,6 +91,21 @@ impl Linker {
         let table = flat(addresses);
         fragments.ids[uniform].iter_mut().for_each(|ids| ids.0[0] = table[ids.0[0] as usize]);
         fragments.ids[mixed].iter_mut().for_each(|ids| ids.0.iter_mut().for_each(|id| *id = table[*id as usize]));
+    }
+}
+
+/// Asks for a cluster well before it is needed, and once that has had time to come, for the vertices that it names.
+#[inline(always)]
+fn prefetch_slots(job: &Job, slots: &[Slot], coming: &[u64]) {
+    let [sooner, later] = each!(|i| coming.get([2, 6][i]).map(|&key| slots[key as u32 as usize]));
+    if let (Some(sooner), Some(later)) = (sooner, later) {
+        prefetch(&job.part(&job.draws[later.draw]).clusters, later.cluster, 1);
+        let part = job.part(&job.draws[sooner.draw]);
+        let vertices = part.clusters[sooner.cluster].vertex_range();
+        prefetch(&part.vertices, vertices.start, vertices.len());
+        for attribute in [&part.colours, &part.uvs[0]].into_iter().filter(|attribute| !attribute.is_empty()) {
+            prefetch(attribute, vertices.start, vertices.len());
+        }
     }
 }
 
