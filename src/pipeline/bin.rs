@@ -14,7 +14,7 @@ use crate::scene::GROUP;
 use crate::simd::*;
 
 /// Groups of clusters in one task.
-pub const GROUPS_PER_TASK: usize = 64;
+pub const GROUPS_PER_TASK: usize = 16;
 
 /// One cluster in one tile's bin.
 #[derive(Debug, Clone, Copy)]

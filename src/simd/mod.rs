@@ -159,7 +159,7 @@ pub fn saturate<S: Simd>(value: F32<S>) -> F32<S> {
 #[inline(always)]
 pub fn append<S: Simd>(list: &mut [i32], at: usize, values: I32<S>, mask: Mask<S>) -> usize {
     let places = &mut list[at..at + LANES];
-    if S::i32s::LEN == LANES {
+    if const { S::i32s::LEN == LANES } {
         values.compress(mask).store_slice(places);
         return at + mask.to_bitmask().count_ones() as usize;
     }
@@ -175,7 +175,7 @@ pub fn append<S: Simd>(list: &mut [i32], at: usize, values: I32<S>, mask: Mask<S
 #[inline(always)]
 pub fn spread<S: Simd>(simd: S, list: &[i32], bits: u16) -> I32<S> {
     let (list, mask) = (&list[..LANES], Mask::from_bitmask(simd, bits.into()));
-    if S::i32s::LEN == LANES {
+    if const { S::i32s::LEN == LANES } {
         return I32::from_slice(simd, list).expand(mask);
     }
     let (low_mask, high_mask) = simd.split_mask32x16(mask);
@@ -188,8 +188,8 @@ pub fn spread<S: Simd>(simd: S, list: &[i32], bits: u16) -> I32<S> {
 #[inline(always)]
 pub fn lookup<S: Simd>(table: I32<S>, index: I32<S>) -> I32<S> {
     #[cfg(target_arch = "x86_64")]
-    if let Some(found) = x86::lookup(table, index) {
-        return found;
+    if const { x86::has_avx2::<S>() } {
+        return x86::lookup(table, index);
     }
     I32::from_fn(table.simd, |lane| table[index[lane] as usize % LANES])
 }
@@ -198,8 +198,8 @@ pub fn lookup<S: Simd>(table: I32<S>, index: I32<S>) -> I32<S> {
 #[inline(always)]
 fn shuffle<const PICK: i32, S: Simd>(a: F32<S>, b: F32<S>) -> F32<S> {
     #[cfg(target_arch = "x86_64")]
-    if let Some(shuffled) = x86::shuffle::<PICK, S>(a, b) {
-        return shuffled;
+    if const { x86::has_avx2::<S>() } {
+        return x86::shuffle::<PICK, S>(a, b);
     }
     let lane = |i: usize| (if i % 4 < 2 { &a } else { &b })[i / 4 * 4 + (PICK as usize >> (i % 4 * 2) & 3)];
     F32::from_fn(a.simd, lane)
@@ -209,8 +209,8 @@ fn shuffle<const PICK: i32, S: Simd>(a: F32<S>, b: F32<S>) -> F32<S> {
 #[inline(always)]
 pub fn inverse_sqrt<S: Simd>(x: F32<S>) -> F32<S> {
     #[cfg(target_arch = "x86_64")]
-    if let Some(estimate) = x86::inverse_sqrt(x) {
-        return estimate;
+    if const { x86::has_avx2::<S>() } {
+        return x86::inverse_sqrt(x);
     }
     x.sqrt().recip()
 }
@@ -220,8 +220,8 @@ pub fn inverse_sqrt<S: Simd>(x: F32<S>) -> F32<S> {
 pub fn mix_pairs<S: Simd>(a: I32<S>, b: I32<S>, weight: I32<S>) -> I32<S> {
     let (a, b, weight): (i16x32<S>, i16x32<S>, i16x32<S>) = (a.bitcast(), b.bitcast(), weight.bitcast());
     #[cfg(target_arch = "x86_64")]
-    if let Some(step) = x86::multiply_fractions(b - a, weight) {
-        return (a + step).bitcast();
+    if const { x86::has_avx2::<S>() } {
+        return (a + x86::multiply_fractions(b - a, weight)).bitcast();
     }
     let (low, high) = (b - a).widening_mul(weight);
     (a + ((low + (1 << 14)) >> 15).narrow((high + (1 << 14)) >> 15)).bitcast()

@@ -1,15 +1,35 @@
-//! Single x86 instructions for operations that would otherwise take several. Each gives `None` below AVX2.
+//! Single x86 instructions for operations that would otherwise take several. They need AVX2 at least.
 //!
-//! The level is known when a kernel is compiled, so the tests here cost nothing at run time.
+//! The level is chosen in `const` blocks, so the other ways never reach the optimizer. Even as dead code, one that
+//! works lane by lane would make it take whole vectors apart.
 
 use std::arch::x86_64::*;
 
+use fearless_simd::x86::{Avx2, Avx512};
 use fearless_simd::{i16x32, kernel, prelude::*};
 
 use super::{F32, I32};
 
+pub const fn has_avx2<S: Simd>() -> bool {
+    S::i32s::LEN >= 8
+}
+
+const fn has_avx512<S: Simd>() -> bool {
+    S::i32s::LEN >= 16
+}
+
 #[inline(always)]
-pub fn shuffle<const PICK: i32, S: Simd>(a: F32<S>, b: F32<S>) -> Option<F32<S>> {
+fn avx2<S: Simd>(simd: S) -> Avx2 {
+    simd.level().as_avx2().expect("only AVX2 and above have vectors of eight lanes")
+}
+
+#[inline(always)]
+fn avx512<S: Simd>(simd: S) -> Avx512 {
+    simd.level().as_avx512().expect("only AVX-512 has vectors of sixteen lanes")
+}
+
+#[inline(always)]
+pub fn shuffle<const PICK: i32, S: Simd>(a: F32<S>, b: F32<S>) -> F32<S> {
     kernel!(
         #[inline(always)]
         fn whole<const PICK: i32>(avx512: Avx512, a: __m512, b: __m512) -> __m512 {
@@ -22,15 +42,15 @@ pub fn shuffle<const PICK: i32, S: Simd>(a: F32<S>, b: F32<S>) -> Option<F32<S>>
             [_mm256_shuffle_ps::<PICK>(a[0], b[0]), _mm256_shuffle_ps::<PICK>(a[1], b[1])]
         }
     );
-    let level = a.simd.level();
-    Some(match level.as_avx512() {
-        Some(avx512) => vector(a.simd, whole::<PICK>(avx512, registers(a), registers(b))),
-        None => vector(a.simd, halves::<PICK>(level.as_avx2()?, registers(a), registers(b))),
-    })
+    if const { has_avx512::<S>() } {
+        vector(a.simd, whole::<PICK>(avx512(a.simd), registers(a), registers(b)))
+    } else {
+        vector(a.simd, halves::<PICK>(avx2(a.simd), registers(a), registers(b)))
+    }
 }
 
 #[inline(always)]
-pub fn lookup<S: Simd>(table: I32<S>, index: I32<S>) -> Option<I32<S>> {
+pub fn lookup<S: Simd>(table: I32<S>, index: I32<S>) -> I32<S> {
     kernel!(
         #[inline(always)]
         fn whole(avx512: Avx512, table: __m512i, index: __m512i) -> __m512i {
@@ -48,16 +68,16 @@ pub fn lookup<S: Simd>(table: I32<S>, index: I32<S>) -> Option<I32<S>> {
             )
         }
     );
-    let (simd, level) = (table.simd, table.simd.level());
-    if let Some(avx512) = level.as_avx512() {
-        return Some(vector(simd, whole(avx512, registers(table), registers(index))));
+    let simd = table.simd;
+    if const { has_avx512::<S>() } {
+        return vector(simd, whole(avx512(simd), registers(table), registers(index)));
     }
-    let (avx2, [low, high]) = (level.as_avx2()?, registers(index));
-    Some(vector(simd, [half(avx2, registers(table), low), half(avx2, registers(table), high)]))
+    let [low, high] = registers(index);
+    vector(simd, [half(avx2(simd), registers(table), low), half(avx2(simd), registers(table), high)])
 }
 
 #[inline(always)]
-pub fn inverse_sqrt<S: Simd>(x: F32<S>) -> Option<F32<S>> {
+pub fn inverse_sqrt<S: Simd>(x: F32<S>) -> F32<S> {
     kernel!(
         #[inline(always)]
         fn whole(avx512: Avx512, x: __m512) -> __m512 {
@@ -70,16 +90,16 @@ pub fn inverse_sqrt<S: Simd>(x: F32<S>) -> Option<F32<S>> {
             [_mm256_rsqrt_ps(x[0]), _mm256_rsqrt_ps(x[1])]
         }
     );
-    let level = x.simd.level();
-    Some(match level.as_avx512() {
-        Some(avx512) => vector(x.simd, whole(avx512, registers(x))),
-        None => vector(x.simd, halves(level.as_avx2()?, registers(x))),
-    })
+    if const { has_avx512::<S>() } {
+        vector(x.simd, whole(avx512(x.simd), registers(x)))
+    } else {
+        vector(x.simd, halves(avx2(x.simd), registers(x)))
+    }
 }
 
 /// a × b / 2¹⁵, rounded.
 #[inline(always)]
-pub fn multiply_fractions<S: Simd>(a: i16x32<S>, b: i16x32<S>) -> Option<i16x32<S>> {
+pub fn multiply_fractions<S: Simd>(a: i16x32<S>, b: i16x32<S>) -> i16x32<S> {
     kernel!(
         #[inline(always)]
         fn whole(avx512: Avx512, a: __m512i, b: __m512i) -> __m512i {
@@ -92,11 +112,11 @@ pub fn multiply_fractions<S: Simd>(a: i16x32<S>, b: i16x32<S>) -> Option<i16x32<
             [_mm256_mulhrs_epi16(a[0], b[0]), _mm256_mulhrs_epi16(a[1], b[1])]
         }
     );
-    let level = a.simd.level();
-    Some(match level.as_avx512() {
-        Some(avx512) => vector(a.simd, whole(avx512, registers(a), registers(b))),
-        None => vector(a.simd, halves(level.as_avx2()?, registers(a), registers(b))),
-    })
+    if const { has_avx512::<S>() } {
+        vector(a.simd, whole(avx512(a.simd), registers(a), registers(b)))
+    } else {
+        vector(a.simd, halves(avx2(a.simd), registers(a), registers(b)))
+    }
 }
 
 #[inline(always)]

@@ -240,7 +240,7 @@ fn push_edges<S: Simd>(
     let places = packet.primitives.0.map(|place| place as usize);
     let diagonals = match part.kind {
         Kind::Triangles if part.diagonals.is_empty() => I32::splat(simd, 0),
-        Kind::Triangles => I32::from_fn(simd, |lane| part.diagonals.as_flattened()[places[lane]].into()),
+        Kind::Triangles => widen_bytes(simd, &places.map(|place| part.diagonals.as_flattened()[place])),
         Kind::Lines | Kind::Points => I32::splat(simd, 0b111),
     };
     let neighbours = match job.sources[draw.source].geometry.neighbours(draw.part) {
