@@ -90,32 +90,20 @@ impl Tile {
         while let Some(slot) = next {
             // Looking one cluster ahead gives that one time to come from memory.
             next = next_unhidden(simd, job, visibility, &mut entries);
-            let draw = &job.draws[slot.draw];
-            let part = job.part(draw);
-            let (cluster, first_id) = (&part.clusters[slot.cluster], (self.slots.len() as i32) << PRIMITIVE_BITS);
-
+            let (part, first_id) = (job.part(&job.draws[slot.draw]), (self.slots.len() as i32) << PRIMITIVE_BITS);
             let mode = job.alpha_mode(part);
-            let mut visible = if mode == AlphaMode::Opaque {
-                rasterizer.draw(simd, job, rect, draw, cluster, first_id, visibility)
+            let visible = if mode == AlphaMode::Opaque {
+                rasterizer.draw(simd, job, rect, slot, first_id, visibility)
             } else {
                 candidates.clear();
-                rasterizer.draw(
-                    simd,
-                    job,
-                    rect,
-                    draw,
-                    cluster,
-                    first_id,
-                    &mut Candidates { visibility, list: candidates },
-                )
-            };
-            match mode {
-                AlphaMode::Opaque => {}
-                AlphaMode::Cutout(cutoff) => {
-                    visible = CutOuts { candidates, slot, cutoff }.test(simd, job, rect, &mut self.shader, visibility);
+                rasterizer.draw(simd, job, rect, slot, first_id, &mut Candidates { visibility, list: candidates });
+                if let AlphaMode::Cutout(cutoff) = mode {
+                    CutOuts { candidates, slot, cutoff }.test(simd, job, rect, &mut self.shader, visibility)
+                } else {
+                    self.layers.insert(simd, job.pattern, candidates);
+                    !candidates.is_empty()
                 }
-                AlphaMode::Blend => self.layers.insert(simd, job.pattern, candidates),
-            }
+            };
             if visible {
                 let needs = &mut self.needs[usize::from(mode == AlphaMode::Blend)];
                 *needs = needs.union(part.needs);

@@ -30,6 +30,11 @@ impl Cluster {
     pub fn primitive(&self, index: usize) -> [usize; 3] {
         [0, 1, 2].map(|k| self.first_vertex as usize + usize::from(self.corners[k][index]))
     }
+
+    /// The same for each primitive.
+    pub fn primitives(&self) -> impl Iterator<Item = [usize; 3]> {
+        (0..self.primitive_count.into()).map(|index| self.primitive(index))
+    }
 }
 
 /// Clusters, and the mesh's vertex behind each of theirs.
@@ -110,10 +115,7 @@ mod tests {
         for vertices in [3, 60, 70, 100_000] {
             let primitives: Vec<[u32; 3]> = (0..1000).map(|_| [(); 3].map(|()| random.u32(..vertices))).collect();
             let Clustering { clusters, sources } = scan(&primitives);
-            let found = clusters
-                .iter()
-                .flat_map(|c| (0..c.primitive_count.into()).map(|i| c.primitive(i)))
-                .map(|corners| corners.map(|i| sources[i]));
+            let found = clusters.iter().flat_map(Cluster::primitives).map(|corners| corners.map(|i| sources[i]));
             assert_eq!(found.collect::<Vec<_>>(), primitives);
             assert!(clusters.iter().all(|cluster| usize::from(cluster.vertex_count) <= MAX_VERTICES));
         }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::{DAffine3, DVec3, Vec3};
 
 use super::neighbours::{self, Neighbours};
-use super::{Kind, Needs, Part};
+use super::{Cluster, Kind, Needs, Part};
 use crate::{Bounds, Instance};
 
 /// Things to draw: a model, its ground grid, or what a section adds to it.
@@ -57,9 +57,7 @@ impl Geometry {
                     corners.map(|corner| world_from_mesh.matrix3 * part.vertices[corner].position.as_dvec3());
                 (b - a).cross(c - a) != DVec3::ZERO
             };
-            let mut triangles =
-                part.clusters.iter().flat_map(|c| (0..c.primitive_count.into()).map(|i| c.primitive(i)));
-            part.kind != Kind::Triangles || triangles.any(has_area)
+            part.kind != Kind::Triangles || part.clusters.iter().flat_map(Cluster::primitives).any(has_area)
         })
     }
 

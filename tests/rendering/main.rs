@@ -2,6 +2,7 @@
 
 mod coverage;
 mod depth;
+mod extremes;
 mod look;
 mod memory;
 mod modes;

@@ -5,11 +5,11 @@
 
 use rayon::prelude::*;
 
-use super::super::colour::{Backdrop, decode};
-use super::super::job::Job;
-use super::super::tile::Tile;
 use super::{BAND, load, store};
 use crate::Background;
+use crate::pipeline::colour::{Backdrop, decode};
+use crate::pipeline::job::Job;
+use crate::pipeline::tile::Tile;
 use crate::simd::*;
 
 const COUNT_BITS: i32 = 0xf;

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::super::colour::{Backdrop, premultiplied};
 use super::{BAND, load, store};
 use crate::Background;
+use crate::pipeline::colour::{Backdrop, premultiplied};
 use crate::simd::*;
 
 /// Pixels finished from each vector. Its outermost lanes only serve as neighbours.

@@ -5,11 +5,11 @@
 
 use rayon::prelude::*;
 
-use super::super::colour::{Backdrop, premultiplied};
-use super::super::job::Job;
-use super::super::tile::Tile;
-use super::super::visibility::PRIMITIVE_BITS;
 use super::{BAND, load, store};
+use crate::pipeline::colour::{Backdrop, premultiplied};
+use crate::pipeline::job::Job;
+use crate::pipeline::tile::Tile;
+use crate::pipeline::visibility::PRIMITIVE_BITS;
 use crate::scene::Needs;
 use crate::simd::*;
 use crate::{Background, Projection};

@@ -7,9 +7,9 @@
 use bytemuck::Zeroable;
 use fearless_simd::{u8x16, u8x32, u32x16};
 
-use super::super::pattern::SUBPIXELS;
 use super::Context;
 use super::transform::{ClipSpace, Extent, ScreenVertices, VECTORS};
+use crate::pipeline::pattern::SUBPIXELS;
 use crate::scene::{Cluster, MAX_PRIMITIVES};
 use crate::simd::*;
 

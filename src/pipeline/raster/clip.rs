@@ -5,11 +5,11 @@
 
 use glam::{DVec2, DVec4};
 
-use super::super::pattern::SUBPIXELS;
-use super::super::view::{GUARD_BAND, NEAR};
 use super::assemble;
 use super::transform::{self, ClipSpace, ScreenVertex};
 use super::{Context, Rasterizer, Target};
+use crate::pipeline::pattern::SUBPIXELS;
+use crate::pipeline::view::{GUARD_BAND, NEAR};
 use crate::scene::MAX_VERTICES;
 use crate::simd::*;
 
@@ -138,6 +138,7 @@ impl Rasterizer {
         passed | self.draw_triangles(simd, context, target)
     }
 
+    /// Lists a fan of triangles, whose corners go to `next_vertex` and on.
     fn add_polygon(&mut self, polygon: &[ScreenVertex], number: i32, next_vertex: &mut usize) {
         let first = *next_vertex as u8;
         for (i, &vertex) in (0..).zip(polygon) {

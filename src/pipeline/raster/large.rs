@@ -6,10 +6,11 @@
 
 use glam::DVec3;
 
-use super::super::pattern::{CELL, CELLS, MAX_SAMPLES, SUBPIXELS, TILE};
 use super::setup::{BACK_FACE_LEAST, BACK_FACE_MOST, BACK_FACE_SUBPIXELS};
 use super::transform::ScreenVertex;
 use super::{Context, DEPTH_MARGIN, Target};
+use crate::pipeline::job::Rect;
+use crate::pipeline::pattern::{CELL, CELLS, MAX_SAMPLES, Pattern, SUBPIXELS, TILE};
 use crate::simd::*;
 
 /// Samples lie on a grid of 1/16 pixel, so edge functions step in that unit and drop their four lowest bits.
@@ -85,9 +86,21 @@ impl DepthPlane {
         }
     }
 
+    /// What so many pixels across and down add.
+    #[inline(always)]
+    fn rise<S: Simd>(&self, x: F32<S>, y: F32<S>) -> F32<S> {
+        x * self.slopes[0] as f32 + y * self.slopes[1] as f32
+    }
+
     fn at(&self, [x, y]: [usize; 2]) -> f32 {
         (self.slopes[0] * x as f64 + self.slopes[1] * y as f64 + self.at_corner) as f32
     }
+}
+
+struct Triangle {
+    edges: [Edge; 3],
+    depth: DepthPlane,
+    id: i32,
 }
 
 /// A bit for each window, from the pixel `first` up to `end`, that is not wholly outside an edge. A long sliver misses
@@ -144,74 +157,9 @@ pub fn rasterize<S: Simd>(
         return false;
     }
 
-    // Coarse: the cells of the windows that it may touch.
-    let slopes = [depth.slopes[0] as f32, depth.slopes[1] as f32];
-    let pixel = [(lane_numbers(simd) & 3) * CELL as i32, (lane_numbers(simd) >> 2) * CELL as i32];
-    let [x, y] = [pixel[0].to_float::<F32<S>>(), pixel[1].to_float::<F32<S>>()];
-    let wrapped: [I32<S>; 3] = each!(|i| (pixel[0] * edges[i].a + pixel[1] * edges[i].b) * STEPS_PER_PIXEL);
-    let rounded: [F32<S>; 3] = each!(|i| (x * edges[i].a as f32 + y * edges[i].b as f32) * STEPS_PER_PIXEL as f32);
-    let ranges: [[i64; 2]; 3] = each!(|i| edges[i].range([CELL; 2], pattern.inset()));
-    let blocks = (pixel[1] >> pattern.block_bits[1]) * pattern.stride as i32 + (pixel[0] >> pattern.block_bits[0]);
-
-    let (mut crossed, mut covered) = (0, 0);
-    let first = each!(|axis| rect.min[axis] / CELL * CELL);
-    for window in set_bits(touched_windows(simd, &edges, first, rect.max)) {
-        let [left, top] = [first[0] + window % WINDOWS_ACROSS * WINDOW, first[1] + window / WINDOWS_ACROSS * WINDOW];
-        let values: [I32<S>; 3] = each!(|i| {
-            // The float tells whether the value fits. If it does, the sum that wrapped around is exact.
-            let at = edges[i].at([left, top]);
-            let estimate = rounded[i] + at as f32;
-            estimate
-                .abs()
-                .simd_lt(CLAMP)
-                .select(wrapped[i] + at as i32, F32::splat(simd, CLAMP).copysign(estimate).to_int())
-        });
-        let [everywhere, somewhere] = each!(|end| {
-            let [a, b, c] = each!(|i| values[i] + ranges[i][end] as i32);
-            (a | b | c).simd_ge(0)
-                & pixel[0].simd_lt((rect.max[0] - left) as i32)
-                & pixel[1].simd_lt((rect.max[1] - top) as i32)
-        });
-        for (stored, value) in cells.edges.iter_mut().zip(values) {
-            stored[window].store(value);
-        }
-        cells.closeness[window].store(x * slopes[0] + y * slopes[1] + depth.at([left, top]));
-        let words =
-            ((blocks + pattern.block_at([left, top]) as i32) << 16) + lane_numbers(simd) + (window * LANES) as i32;
-        crossed = append(&mut cells.crossed, crossed, words, somewhere & !everywhere);
-        covered = append(&mut cells.covered, covered, words, everywhere);
-    }
-
-    // Fine: the samples of those cells. First, what each sample adds to the values at its cell's corner.
-    let samples = pattern.samples.min(MAX_SAMPLES);
-    for k in 0..samples {
-        let [x, y] = each!(|axis| {
-            (pattern.sample_offsets[axis].load(simd) + pattern.cell_blocks[k][axis] as i32 * SUBPIXELS) >> DROPPED_BITS
-        });
-        for (steps, edge) in cells.edge_steps[k].iter_mut().zip(edges) {
-            steps.store(x * edge.a + y * edge.b);
-        }
-        let steps = x.to_float::<F32<S>>() * slopes[0] + y.to_float::<F32<S>>() * slopes[1];
-        cells.closeness_steps[k].store(steps * (1.0 / STEPS_PER_PIXEL as f32));
-    }
-    let mut passed = Mask::splat(simd, false);
-    for &word in &cells.crossed[..crossed] {
-        let (cell, block) = (word as usize % CELLS, word as usize >> 16);
-        for k in 0..samples {
-            let [a, b, c] = each!(|i| cells.edge_steps[k][i].load(simd) + flat(&cells.edges[i])[cell]);
-            let closeness = cells.closeness_steps[k].load(simd) + flat(&cells.closeness)[cell];
-            let closeness = closeness.max(depth.range[0]).min(depth.range[1]);
-            passed |= target.offer(block + pattern.cell_block_steps[k], (a | b | c).simd_ge(0), closeness, id);
-        }
-    }
-    for &word in &cells.covered[..covered] {
-        let (cell, block) = (word as usize % CELLS, word as usize >> 16);
-        for k in 0..samples {
-            let closeness = cells.closeness_steps[k].load(simd) + flat(&cells.closeness)[cell];
-            passed |= target.offer(block + pattern.cell_block_steps[k], Mask::splat(simd, true), closeness, id);
-        }
-    }
-    passed.any_true()
+    let triangle = Triangle { edges, depth, id };
+    let counts = cells.classify(simd, pattern, &triangle, &rect);
+    cells.fill(simd, pattern, &triangle, counts, target)
 }
 
 /// What the coarse pass finds out about one triangle's cells, which it numbers window by window.
@@ -226,4 +174,98 @@ pub struct Cells {
     /// Cells that an edge crosses, and cells that are wholly inside: their first block above their number.
     crossed: [i32; CELLS + LANES],
     covered: [i32; CELLS + LANES],
+}
+
+impl Cells {
+    /// The coarse pass, over the windows that a triangle may touch. Gives how many cells are crossed and covered.
+    #[inline(always)]
+    fn classify<S: Simd>(
+        &mut self,
+        simd: S,
+        pattern: &Pattern,
+        Triangle { edges, depth, .. }: &Triangle,
+        rect: &Rect,
+    ) -> [usize; 2] {
+        let pixel = [(lane_numbers(simd) & 3) * CELL as i32, (lane_numbers(simd) >> 2) * CELL as i32];
+        let [x, y] = [pixel[0].to_float::<F32<S>>(), pixel[1].to_float::<F32<S>>()];
+        let wrapped: [I32<S>; 3] = each!(|i| (pixel[0] * edges[i].a + pixel[1] * edges[i].b) * STEPS_PER_PIXEL);
+        let rounded: [F32<S>; 3] = each!(|i| (x * edges[i].a as f32 + y * edges[i].b as f32) * STEPS_PER_PIXEL as f32);
+        let ranges: [[i64; 2]; 3] = each!(|i| edges[i].range([CELL; 2], pattern.inset()));
+        let blocks = (pixel[1] >> pattern.block_bits[1]) * pattern.stride as i32 + (pixel[0] >> pattern.block_bits[0]);
+
+        let (mut crossed, mut covered) = (0, 0);
+        let first = each!(|axis| rect.min[axis] / CELL * CELL);
+        for window in set_bits(touched_windows(simd, edges, first, rect.max)) {
+            let [left, top] =
+                [first[0] + window % WINDOWS_ACROSS * WINDOW, first[1] + window / WINDOWS_ACROSS * WINDOW];
+            let values: [I32<S>; 3] = each!(|i| {
+                // The float tells whether the value fits. If it does, the sum that wrapped around is exact.
+                let at = edges[i].at([left, top]);
+                let estimate = rounded[i] + at as f32;
+                estimate
+                    .abs()
+                    .simd_lt(CLAMP)
+                    .select(wrapped[i] + at as i32, F32::splat(simd, CLAMP).copysign(estimate).to_int())
+            });
+            let [everywhere, somewhere] = each!(|end| {
+                let [a, b, c] = each!(|i| values[i] + ranges[i][end] as i32);
+                (a | b | c).simd_ge(0)
+                    & pixel[0].simd_lt((rect.max[0] - left) as i32)
+                    & pixel[1].simd_lt((rect.max[1] - top) as i32)
+            });
+            for (stored, value) in self.edges.iter_mut().zip(values) {
+                stored[window].store(value);
+            }
+            self.closeness[window].store(depth.rise(x, y) + depth.at([left, top]));
+            let words =
+                ((blocks + pattern.block_at([left, top]) as i32) << 16) + lane_numbers(simd) + (window * LANES) as i32;
+            crossed = append(&mut self.crossed, crossed, words, somewhere & !everywhere);
+            covered = append(&mut self.covered, covered, words, everywhere);
+        }
+
+        [crossed, covered]
+    }
+
+    /// The fine pass, over the samples of those cells.
+    #[inline(always)]
+    fn fill<S: Simd>(
+        &mut self,
+        simd: S,
+        pattern: &Pattern,
+        Triangle { edges, depth, id }: &Triangle,
+        [crossed, covered]: [usize; 2],
+        target: &mut impl Target,
+    ) -> bool {
+        // What each sample adds to the values at its cell's corner.
+        let samples = pattern.samples.min(MAX_SAMPLES);
+        for k in 0..samples {
+            let [x, y] = each!(|axis| {
+                (pattern.sample_offsets[axis].load(simd) + pattern.cell_blocks[k][axis] as i32 * SUBPIXELS)
+                    >> DROPPED_BITS
+            });
+            for (steps, edge) in self.edge_steps[k].iter_mut().zip(edges) {
+                steps.store(x * edge.a + y * edge.b);
+            }
+            let steps = depth.rise(x.to_float(), y.to_float());
+            self.closeness_steps[k].store(steps * (1.0 / STEPS_PER_PIXEL as f32));
+        }
+        let mut passed = Mask::splat(simd, false);
+        for &word in &self.crossed[..crossed] {
+            let (cell, block) = (word as usize % CELLS, word as usize >> 16);
+            for k in 0..samples {
+                let [a, b, c] = each!(|i| self.edge_steps[k][i].load(simd) + flat(&self.edges[i])[cell]);
+                let closeness = self.closeness_steps[k].load(simd) + flat(&self.closeness)[cell];
+                let closeness = closeness.max(depth.range[0]).min(depth.range[1]);
+                passed |= target.offer(block + pattern.cell_block_steps[k], (a | b | c).simd_ge(0), closeness, *id);
+            }
+        }
+        for &word in &self.covered[..covered] {
+            let (cell, block) = (word as usize % CELLS, word as usize >> 16);
+            for k in 0..samples {
+                let closeness = self.closeness_steps[k].load(simd) + flat(&self.closeness)[cell];
+                passed |= target.offer(block + pattern.cell_block_steps[k], Mask::splat(simd, true), closeness, *id);
+            }
+        }
+        passed.any_true()
+    }
 }

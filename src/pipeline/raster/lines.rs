@@ -1,10 +1,11 @@
 //! Gives lines a width, by turning each into the two triangles of a rectangle on the screen.
 
-use super::super::pattern::SUBPIXELS;
 use super::assemble::Primitives;
 use super::clip::clip_line;
+use super::overhang::LINE_WIDTH_PIXELS;
 use super::transform::ClipSpace;
-use super::{Context, LINE_WIDTH_PIXELS, Rasterizer, Target};
+use super::{Context, Rasterizer, Target};
+use crate::pipeline::pattern::SUBPIXELS;
 use crate::scene::MAX_VERTICES;
 use crate::simd::*;
 

@@ -7,15 +7,19 @@ mod assemble;
 mod clip;
 mod large;
 mod lines;
+mod overhang;
 mod points;
 mod setup;
 mod small;
+mod target;
 mod transform;
 mod visits;
 
 use bytemuck::Zeroable;
 
 pub use assemble::words;
+pub use overhang::Overhang;
+pub use target::{Candidate, Candidates, Target};
 #[cfg(test)]
 pub use {clip::clip_triangle, transform::ScreenVertex};
 
@@ -23,100 +27,14 @@ use self::assemble::Primitives;
 use self::setup::SmallTriangles;
 use self::transform::{Extent, ScreenVertices};
 use self::visits::Visits;
-use super::job::{Draw, Job, Rect};
+use super::job::{Job, Rect};
 use super::pattern::{Pattern, SUBPIXEL_BITS, SUBPIXELS};
-use super::view::{Transform, View};
-use super::visibility::{Block, Visibility};
-use crate::scene::{Cluster, Kind, Part};
+use super::visibility::{Slot, Visibility};
+use crate::scene::Kind;
 use crate::simd::*;
 
 /// No sample is closer than its primitive's nearest corner by this factor, whatever the rounding.
 pub const DEPTH_MARGIN: f32 = 1.0 + 1e-5;
-const LINE_WIDTH_PIXELS: f32 = 1.5;
-
-/// How far a primitive reaches beyond its vertices.
-#[derive(Debug, Clone, Copy)]
-pub struct Overhang {
-    /// The least and the most subpixels.
-    pub subpixels: [f32; 2],
-    /// The subpixels between those, where w is 1.
-    pub at_unit_w: f32,
-    /// Toward the eye, as in [`View::approach`]. A line must win over the surface that it lies on.
-    pub approach: [f32; 2],
-}
-
-impl Overhang {
-    #[inline(always)]
-    pub fn of(part: &Part, transform: &Transform, view: &View) -> Self {
-        let (pixels, approach) = match part.kind {
-            Kind::Triangles => ([0.0; 2], [1.0, 0.0]),
-            Kind::Lines => ([LINE_WIDTH_PIXELS; 2], view.approach(LINE_WIDTH_PIXELS)),
-            Kind::Points => (points::RADIUS_PIXELS, [1.0, 0.0]),
-        };
-        let at_unit_w = part.spacing * transform.subpixels_per_unit * points::RADIUS_PER_SPACING;
-        Self { subpixels: each!(|end| pixels[end] * SUBPIXELS as f32), at_unit_w, approach }
-    }
-
-    /// In subpixels, for vertices with this 1/w.
-    #[inline(always)]
-    pub fn at<S: Simd>(&self, inverse_w: F32<S>) -> F32<S> {
-        (inverse_w * self.at_unit_w).min_precise(self.subpixels[1]).max(self.subpixels[0])
-    }
-}
-
-/// Where covered samples go.
-pub trait Target {
-    fn visibility(&self) -> &Visibility;
-
-    /// Offers the samples of `inside` in one block, and says which of them pass the depth test.
-    fn offer<S: Simd>(&mut self, block: usize, inside: Mask<S>, closeness: F32<S>, id: i32) -> Mask<S>;
-}
-
-/// Opaque samples go straight into the depth buffer.
-impl Target for Visibility {
-    #[inline(always)]
-    fn visibility(&self) -> &Visibility {
-        self
-    }
-
-    #[inline(always)]
-    fn offer<S: Simd>(&mut self, block: usize, inside: Mask<S>, closeness: F32<S>, id: i32) -> Mask<S> {
-        self.blocks[block].depth_test(inside, closeness, I32::splat(closeness.simd, id))
-    }
-}
-
-/// Samples of one primitive in one block that pass the depth test, but whose alpha is still to be looked at.
-#[derive(Debug, Clone, Copy)]
-pub struct Candidate {
-    /// 0 in the other lanes.
-    pub closeness: [f32; LANES],
-    pub block: u32,
-    pub id: i32,
-}
-
-/// Collects candidates, and leaves the depth buffer as it is.
-pub struct Candidates<'a> {
-    pub visibility: &'a Visibility,
-    pub list: &'a mut Vec<Candidate>,
-}
-
-impl Target for Candidates<'_> {
-    #[inline(always)]
-    fn visibility(&self) -> &Visibility {
-        self.visibility
-    }
-
-    #[inline(always)]
-    fn offer<S: Simd>(&mut self, block: usize, inside: Mask<S>, closeness: F32<S>, id: i32) -> Mask<S> {
-        let (simd, Block { closeness: stored, .. }) = (closeness.simd, &self.visibility.blocks[block]);
-        let passes = inside & closeness.simd_gt(stored.load(simd));
-        if passes.any_true() {
-            let closeness = passes.select(closeness, F32::splat(simd, 0.0)).to_array();
-            self.list.push(Candidate { closeness, block: block as u32, id });
-        }
-        passes
-    }
-}
 
 /// One cluster, in one tile.
 pub struct Context<'a> {
@@ -170,20 +88,19 @@ pub struct Rasterizer {
 }
 
 impl Rasterizer {
-    /// Offers a cluster's samples in `tile` to `target`, with ids from `first_id`. Says whether any passed.
+    /// Offers the samples in `tile` of the cluster in `slot` to `target`, with ids from `first_id`. Says whether any passed.
     #[simd]
-    #[expect(clippy::too_many_arguments, reason = "these are the cluster, where it is drawn, and into what")]
     pub fn draw<S: Simd>(
         &mut self,
         simd: S,
         job: &Job,
         tile: &Rect,
-        draw: &Draw,
-        cluster: &Cluster,
+        slot: Slot,
         first_id: i32,
         target: &mut impl Target,
     ) -> bool {
-        let part = job.part(draw);
+        let draw = &job.draws[slot.draw];
+        let (part, cluster) = (job.part(draw), &job.part(draw).clusters[slot.cluster]);
         let context = Context {
             pattern: job.pattern,
             corner: job.view.subpixel(tile.min),

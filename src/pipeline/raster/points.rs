@@ -2,10 +2,10 @@
 
 use fearless_simd::i16x32;
 
-use super::super::pattern::SUBPIXELS;
 use super::transform::VECTORS;
 use super::visits::Boxes;
 use super::{Context, Rasterizer, Target};
+use crate::pipeline::pattern::SUBPIXELS;
 use crate::simd::*;
 
 /// A disc's radius over the cloud's spacing: half the diagonal of a square of points, which just closes the gaps.

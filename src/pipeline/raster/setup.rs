@@ -7,11 +7,11 @@
 use bytemuck::Zeroable;
 use fearless_simd::i16x32;
 
-use super::super::pattern::{Pattern, SUBPIXEL_BITS, SUBPIXELS};
 use super::Context;
 use super::assemble::{CAPACITY, Primitives};
 use super::transform::ScreenVertices;
 use super::visits::{Boxes, MAX_BLOCKS, Visits};
+use crate::pipeline::pattern::{Pattern, SUBPIXEL_BITS, SUBPIXELS};
 use crate::simd::*;
 
 /// The longest side of a small triangle's box, in subpixels. Its a and b then fit in 16 bits, and its edge functions

@@ -1,9 +1,9 @@
 //! The inner loop for small triangles: the inside test and the depth of one block at a time, without a branch.
 
-use super::super::pattern::Pattern;
 use super::Target;
 use super::setup::SmallTriangles;
 use super::visits::Visits;
+use crate::pipeline::pattern::Pattern;
 use crate::simd::*;
 
 /// Offers each visit's samples to `target`, and says whether any passed.

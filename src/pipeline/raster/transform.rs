@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::DVec4;
 
-use super::super::view::{GUARD_BAND, NEAR, Transform};
+use crate::pipeline::view::{GUARD_BAND, NEAR, Transform};
 use crate::scene::{MAX_VERTICES, Vertex};
 use crate::simd::*;
 

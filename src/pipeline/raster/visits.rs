@@ -6,8 +6,8 @@
 
 use bytemuck::Zeroable;
 
-use super::super::pattern::{Pattern, SUBPIXEL_BITS};
 use super::{Context, assemble};
+use crate::pipeline::pattern::{Pattern, SUBPIXEL_BITS};
 use crate::simd::*;
 
 /// The most blocks in a box that is stepped through.

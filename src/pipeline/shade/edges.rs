@@ -3,14 +3,73 @@
 //! A line is shaded like any other colour on the surface, so it is hidden exactly when that is, and is smooth
 //! without MSAA. The triangles on its two sides each draw half of it, and on an outline one draws it all.
 
-use super::super::colour::Rgb;
 use super::batch::{Batch, Triples, load_triple, store_triple};
-use super::records::evaluate;
+use super::planes::{Packet, unpack_normal};
+use super::records::{Records, evaluate};
 use super::studio::diffuse;
+use super::weights::{Weights, dot, in_tile};
+use crate::pipeline::colour::Rgb;
+use crate::pipeline::job::{Draw, Job};
+use crate::scene::Kind;
 use crate::simd::*;
-use crate::{Background, srgb};
+use crate::{Background, Show, srgb};
 
-pub const WIDTH_PIXELS: f32 = 1.2;
+const WIDTH_PIXELS: f32 = 1.2;
+/// The distance to an edge that is not drawn, in pixels.
+const FAR_FROM_EDGE: f32 = 1e6;
+
+/// Stores the planes of the distances to the edges.
+///
+/// A corner's weight is 0 along the edge across from it, so over its gradient's length it is the distance from there.
+#[inline(always)]
+pub fn push_planes<S: Simd>(
+    job: &Job,
+    draw: &Draw,
+    centre: [f32; 2],
+    packet: &Packet,
+    weights: &Weights<S>,
+    records: &mut Records,
+) {
+    let (simd, [first, second]) = (weights.clockwise.token(), weights.corners);
+    let (part, zero) = (job.part(draw), F32::splat(simd, 0.0));
+    let places = packet.primitives.0.map(|place| place as usize);
+    let diagonals = match part.kind {
+        Kind::Triangles if part.diagonals.is_empty() => I32::splat(simd, 0),
+        Kind::Triangles => widen_bytes(simd, &places.map(|place| part.diagonals.as_flattened()[place])),
+        Kind::Lines | Kind::Points => I32::splat(simd, 0b111),
+    };
+    let neighbours = match job.sources[draw.source].geometry.neighbours(draw.part) {
+        [] => [zero; 4],
+        all => fetch_rows(
+            simd,
+            #[inline(always)]
+            |lane| bytemuck::cast(all[places[lane]]),
+        ),
+    };
+    // In a wireframe, lines and points are edge all over.
+    let no_edge =
+        zero + if part.kind != Kind::Triangles && job.settings.show == Show::Wireframe { 0.0 } else { FAR_FROM_EDGE };
+
+    for (edge, weight) in
+        [second, each!(|i| weights.inverse_w[i] - first[i] - second[i]), first].into_iter().enumerate()
+    {
+        // An edge is an outline if the surface beyond it goes to the same side on the screen as this triangle.
+        let (packed, rows) = (neighbours[edge].bitcast::<I32<S>>(), draw.transform.clip_from_mesh);
+        let onward = unpack_normal(packed);
+        let onward = in_tile(each!(|i| dot(onward, each!(|j| zero + rows[i][j]))), centre);
+        let outline = packed.simd_ne(0) & dot(weight, onward).simd_gt(0.0);
+
+        let drawn = (diagonals & (1 << edge)).simd_eq(0);
+        let scale = drawn.select(inverse_sqrt(weight[0].mul_add(weight[0], weight[1] * weight[1]) + 1e-30), zero);
+        let offset = weight[2] * scale - outline.select(zero + WIDTH_PIXELS / 2.0, zero);
+        records.push_row([
+            weight[0] * scale,
+            weight[1] * scale,
+            drawn.select(offset, no_edge),
+            outline.select(zero, zero - FAR_FROM_EDGE),
+        ]);
+    }
+}
 
 /// A wireframe's faces take the background's colour, and its lines one that stands out from that.
 #[derive(Clone, Copy)]

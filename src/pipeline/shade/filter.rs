@@ -74,11 +74,13 @@ impl Taps {
         } else {
             None
         };
-        let finer = level >> LEVEL_BITS;
-        self.next(sampler, vector, lanes & 0x7fff_7fff).aim(sampler, texture, finer, uv, nearest);
+        let (finer, whole) = (level >> LEVEL_BITS, lanes & 0x7fff_7fff);
         if minified.any_true() {
             let share = weight(level >> (LEVEL_BITS - FRACTION_BITS));
+            self.next(sampler, vector, whole).aim(sampler, texture, finer, uv, nearest);
             self.next(sampler, vector, share).aim(sampler, texture, (finer + 1).min(last_level), uv, nearest);
+        } else {
+            self.next(sampler, vector, whole).aim(sampler, texture, I32::splat(simd, 0), uv, nearest);
         }
     }
 

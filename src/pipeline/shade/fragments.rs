@@ -5,8 +5,8 @@
 
 use bytemuck::Zeroable;
 
-use super::super::pattern::{CELLS, MAX_SAMPLES, Pattern, by_sample, cell_corner, place};
-use super::super::visibility::Visibility;
+use crate::pipeline::pattern::{CELLS, MAX_SAMPLES, Pattern, by_sample, cell_corner, place};
+use crate::pipeline::visibility::Visibility;
 use crate::simd::*;
 
 /// Above a fragment's [`place`] are four bits for how many samples it won, and then a bit for each of them.

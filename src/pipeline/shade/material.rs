@@ -1,9 +1,9 @@
 //! What a surface is like at each fragment of a batch, before any light: its normal, albedo and alpha.
 
-use super::super::colour::{byte, decode};
 use super::batch::{Batch, Triples, load_triple, store_triple};
-use super::planes::dot;
 use super::records::evaluate;
+use super::weights::dot;
+use crate::pipeline::colour::{byte, decode};
 use crate::simd::*;
 
 /// Finds each fragment's unit normal, and its material's colour.

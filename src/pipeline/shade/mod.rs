@@ -16,6 +16,7 @@ mod show;
 mod studio;
 mod surface;
 mod visible;
+mod weights;
 
 use bytemuck::zeroed_box;
 

@@ -1,24 +1,15 @@
-//! Turns the attributes at a primitive's corners into planes over the screen, for perspective-correct interpolation.
-//!
-//! With each corner as a homogeneous point h = (x·w, y·w, w), the barycentric weight of corner 1 at the pixel
-//! p = (x, y, 1), over that pixel's own w, is (h₂ × h₀)·p / det(h₀, h₁, h₂). That is linear in p, and so is any
-//! attribute over w. It holds for corners behind the eye too, so clipping plays no part here.
+//! Makes the records of sixteen primitives at once: a plane over the screen for each of their attributes.
 
-use super::super::job::{Draw, Job, Rect};
-use super::super::pattern::SUBPIXELS;
 use super::edges;
 use super::records::Records;
-use crate::Show;
+use super::weights::{Vector, Weights, dot, in_tile};
+use crate::pipeline::job::{Draw, Job, Rect};
+use crate::pipeline::pattern::SUBPIXELS;
 use crate::scene::{Binding, Kind, NORMAL_SCALE, Part};
 use crate::simd::*;
 
 /// The sampler of a record that has no map.
 pub const NO_SAMPLER: i32 = -1;
-/// The distance to an edge that is not drawn, in pixels.
-const FAR_FROM_EDGE: f32 = 1e6;
-
-type Vector<S> = [F32<S>; 3];
-
 /// Sixteen primitives of one part.
 #[derive(Default)]
 pub struct Packet {
@@ -46,52 +37,6 @@ impl Packet {
     }
 }
 
-/// The planes that interpolate over a primitive.
-struct Weights<S: Simd> {
-    /// The weights of corners 1 and 2, over w.
-    corners: [Vector<S>; 2],
-    /// All three weights together, which is 1/w.
-    inverse_w: Vector<S>,
-    clockwise: Mask<S>,
-}
-
-impl<S: Simd> Weights<S> {
-    /// From corner 0, and the ways from it to the others. Those are small, so little cancels in the products.
-    #[inline(always)]
-    fn new(origin: Vector<S>, [u, v]: [Vector<S>; 2]) -> Self {
-        let (first, second, sum) = (cross(v, origin), cross(origin, u), cross(u, v));
-        let determinant = dot(sum, origin);
-        // A triangle with no area can still cover a sample once it is snapped. It shows its first corner.
-        let (flat, zero) = (!determinant.abs().simd_gt(1e-30), F32::splat(origin[0].simd, 0.0));
-        let scale = 1.0 / flat.select(origin[2], determinant);
-        let corner_scale = flat.select(zero, scale);
-        Self {
-            corners: [each!(|i| first[i] * corner_scale), each!(|i| second[i] * corner_scale)],
-            inverse_w: [sum[0] * corner_scale, sum[1] * corner_scale, flat.select(scale, sum[2] * scale)],
-            clockwise: determinant.simd_gt(0.0),
-        }
-    }
-
-    /// The row for an attribute over w, from its values at the corners.
-    #[inline(always)]
-    fn row(&self, [at_0, at_1, at_2]: Vector<S>, extra: f32) -> [F32<S>; 4] {
-        let (to_1, to_2) = (at_1 - at_0, at_2 - at_0);
-        let [a, b, c] =
-            each!(|i| self.corners[0][i].mul_add(to_1, self.corners[1][i].mul_add(to_2, self.inverse_w[i] * at_0)));
-        [a, b, c, F32::splat(a.simd, extra)]
-    }
-}
-
-#[inline(always)]
-fn cross<S: Simd>(a: Vector<S>, b: Vector<S>) -> Vector<S> {
-    each!(|i| a[(i + 1) % 3].mul_sub(b[(i + 2) % 3], a[(i + 2) % 3] * b[(i + 1) % 3]))
-}
-
-#[inline(always)]
-pub fn dot<S: Simd>(a: Vector<S>, b: Vector<S>) -> F32<S> {
-    a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
-}
-
 /// Stores a packet of records.
 #[inline(always)]
 pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packet: &Packet, records: &mut Records) {
@@ -110,7 +55,7 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
         let [x, y, w, clip_z] = transform.apply([vertex[0], vertex[1], vertex[2]]);
         (points[k], z[k], packed_normals[k]) = (in_tile([x, y, w], centre), clip_z, vertex[3]);
     }
-    let weights = Weights::new(points[0], sides(part.kind, points));
+    let weights = Weights::new(part.kind, points);
 
     if layout.normal.is_some() {
         let matrix = transform.view_from_normal.transpose().to_cols_array_2d();
@@ -162,7 +107,7 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
         records.push_row(each!(|i| zero + look.emission.extend(look.lighting as i32 as f32)[i]));
     }
     if layout.edges.is_some() {
-        push_edges(job, draw, centre, packet, &weights, records);
+        edges::push_planes(job, draw, centre, packet, &weights, records);
     }
     if layout.closeness.is_some() {
         // A corner behind the eye leaves the closeness without an upper bound.
@@ -177,31 +122,9 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
     }
 }
 
-/// Takes x, y and w from clip space to homogeneous pixels that are counted from `centre`.
-#[inline(always)]
-fn in_tile<S: Simd>([x, y, w]: Vector<S>, centre: [f32; 2]) -> Vector<S> {
-    let [x, y] = each!(|axis| w.mul_add(-centre[axis], [x, y][axis]) * (1.0 / SUBPIXELS as f32));
-    [x, y, w]
-}
-
-/// The ways from corner 0 to the others. Where a line or a point lacks one, a way across the screen stands in.
-/// The missing corners have the attributes of the first, so nothing changes along it.
-#[inline(always)]
-fn sides<S: Simd>(kind: Kind, [a, b, c]: [Vector<S>; 3]) -> [Vector<S>; 2] {
-    let (u, zero) = (each!(|i| b[i] - a[i]), F32::splat(a[0].simd, 0.0));
-    match kind {
-        Kind::Triangles => [u, each!(|i| c[i] - a[i])],
-        Kind::Lines => {
-            let line = cross(a, u);
-            [u, [line[0], line[1], zero]]
-        }
-        Kind::Points => [[a[2], zero, zero], [zero, a[2], zero]],
-    }
-}
-
 /// The direction that a [`Vertex`](crate::scene::Vertex) holds, at some length.
 #[inline(always)]
-fn unpack_normal<S: Simd>(packed: I32<S>) -> Vector<S> {
+pub fn unpack_normal<S: Simd>(packed: I32<S>) -> Vector<S> {
     let (x, y): (F32<S>, F32<S>) = (((packed << 16) >> 16).to_float(), (packed >> 16).to_float());
     let z = NORMAL_SCALE - x.abs() - y.abs();
     let fold = z.min(0.0);
@@ -222,56 +145,5 @@ fn push_map<S: Simd>(part: &Part, map: Option<Binding>, packet: &Packet, weights
             u.bitcast::<F32<S>>().mul_add(from_u[i], v.bitcast::<F32<S>>().mul_add(from_v[i], offset[i]))
         };
         records.push_row(weights.row(each!(|k| at(uvs[k])), sampler as f32));
-    }
-}
-
-/// A corner's weight is 0 along the edge across from it, so over its gradient's length it is the distance from there.
-#[inline(always)]
-fn push_edges<S: Simd>(
-    job: &Job,
-    draw: &Draw,
-    centre: [f32; 2],
-    packet: &Packet,
-    weights: &Weights<S>,
-    records: &mut Records,
-) {
-    let (simd, [first, second]) = (weights.clockwise.token(), weights.corners);
-    let (part, zero) = (job.part(draw), F32::splat(simd, 0.0));
-    let places = packet.primitives.0.map(|place| place as usize);
-    let diagonals = match part.kind {
-        Kind::Triangles if part.diagonals.is_empty() => I32::splat(simd, 0),
-        Kind::Triangles => widen_bytes(simd, &places.map(|place| part.diagonals.as_flattened()[place])),
-        Kind::Lines | Kind::Points => I32::splat(simd, 0b111),
-    };
-    let neighbours = match job.sources[draw.source].geometry.neighbours(draw.part) {
-        [] => [zero; 4],
-        all => fetch_rows(
-            simd,
-            #[inline(always)]
-            |lane| bytemuck::cast(all[places[lane]]),
-        ),
-    };
-    // In a wireframe, lines and points are edge all over.
-    let no_edge =
-        zero + if part.kind != Kind::Triangles && job.settings.show == Show::Wireframe { 0.0 } else { FAR_FROM_EDGE };
-
-    for (edge, weight) in
-        [second, each!(|i| weights.inverse_w[i] - first[i] - second[i]), first].into_iter().enumerate()
-    {
-        // An edge is an outline if the surface beyond it goes to the same side on the screen as this triangle.
-        let (packed, rows) = (neighbours[edge].bitcast::<I32<S>>(), draw.transform.clip_from_mesh);
-        let onward = unpack_normal(packed);
-        let onward = in_tile(each!(|i| dot(onward, each!(|j| zero + rows[i][j]))), centre);
-        let outline = packed.simd_ne(0) & dot(weight, onward).simd_gt(0.0);
-
-        let drawn = (diagonals & (1 << edge)).simd_eq(0);
-        let scale = drawn.select(inverse_sqrt(weight[0].mul_add(weight[0], weight[1] * weight[1]) + 1e-30), zero);
-        let offset = weight[2] * scale - outline.select(zero + edges::WIDTH_PIXELS / 2.0, zero);
-        records.push_row([
-            weight[0] * scale,
-            weight[1] * scale,
-            drawn.select(offset, no_edge),
-            outline.select(zero, zero - FAR_FROM_EDGE),
-        ]);
     }
 }

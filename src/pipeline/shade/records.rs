@@ -2,7 +2,7 @@
 //!
 //! A record is a few [`Row`]s. Most hold a plane, a·x + b·y + c over the tile's pixels, and one more number.
 
-use super::super::job::Job;
+use crate::pipeline::job::Job;
 use crate::simd::*;
 use crate::{Show, scene::Needs};
 

@@ -1,11 +1,11 @@
 //! What shading gives back: for each cell, its own vector of fragments and any that were packed.
 
-use super::super::colour::Rgb;
-use super::super::pattern::{CELLS, Pattern};
 use super::Purpose;
 use super::batch::{Batch, load_triple};
 use super::fragments::{Cell, Fragments, Places};
 use super::show::Painter;
+use crate::pipeline::colour::Rgb;
+use crate::pipeline::pattern::{CELLS, Pattern};
 use crate::simd::*;
 
 /// Colours clamped to 0–1, times the share of its pixel that each fragment covers. A pixel's colour is their sum.

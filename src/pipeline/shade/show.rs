@@ -2,13 +2,13 @@
 
 use bytemuck::Zeroable;
 
-use super::super::colour::decode;
-use super::super::job::Job;
 use super::batch::{BATCH, Batch, Triples, load_triple, store_triple};
 use super::edges::{self, Wireframe};
 use super::sampler::TextureReader;
 use super::{Purpose, material, studio, surface};
 use crate::Show;
+use crate::pipeline::colour::decode;
+use crate::pipeline::job::Job;
 use crate::scene::Lighting;
 use crate::simd::*;
 

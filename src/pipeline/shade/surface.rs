@@ -3,10 +3,10 @@
 //! This depth comes from the corners as they were before snapping, so it lies on the true surface. The depth
 //! buffer's own is only good for ordering.
 
-use super::super::view::View;
 use super::batch::{Batch, Triples};
-use super::planes::dot;
 use super::records::evaluate;
+use super::weights::dot;
+use crate::pipeline::view::View;
 use crate::simd::*;
 
 /// Finds unit normals and view depths, with zero for the background.

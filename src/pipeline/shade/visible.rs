@@ -1,11 +1,11 @@
 //! Finds which primitives a list of fragments shows, has a record made for each, and links the fragments to them.
 
-use super::super::job::{Job, Rect};
-use super::super::raster::words;
-use super::super::visibility::{PRIMITIVE_BITS, Slot};
 use super::fragments::Fragments;
 use super::planes::{self, Packet};
 use super::records::Records;
+use crate::pipeline::job::{Job, Rect};
+use crate::pipeline::raster::words;
+use crate::pipeline::visibility::{PRIMITIVE_BITS, Slot};
 use crate::scene::MAX_PRIMITIVES;
 use crate::simd::*;
 

@@ -4,8 +4,8 @@
 
 use glam::{DVec4, Vec3, Vec4};
 
-use super::super::raster::{ScreenVertex, clip_triangle};
-use super::super::view::{GUARD_BAND, NEAR, Transform};
+use crate::pipeline::raster::{ScreenVertex, clip_triangle};
+use crate::pipeline::view::{GUARD_BAND, NEAR, Transform};
 use crate::{Frame, Msaa};
 
 /// A point on the screen, in 1/256 of a pixel.

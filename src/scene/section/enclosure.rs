@@ -43,7 +43,7 @@ impl<'a> Enclosure<'a> {
         for (index, &part) in self.solid.parts.iter().enumerate() {
             let (part, shells) = (&self.model.parts[part], self.solid.shells.of_part(index));
             for (cluster, _) in part.boxed_clusters().filter(|&(_, corners)| is_on_ray(corners)) {
-                for triangle in (0..cluster.primitive_count.into()).map(|index| cluster.primitive(index)) {
+                for triangle in cluster.primitives() {
                     let corner = |vertex: usize| part.vertices[vertex].position.as_dvec3() - point.as_dvec3();
                     inside ^= shells.shell(triangle[0]) == Some(shell as u32) && is_above_origin(triangle.map(corner));
                 }

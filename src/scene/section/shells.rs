@@ -85,7 +85,7 @@ impl Shells {
 
 /// The triangles of a cluster whose part's vertices begin at `start`.
 fn triangles(&(cluster, start): &(&Cluster, usize)) -> impl Iterator<Item = [usize; 3]> {
-    (0..cluster.primitive_count.into()).map(move |index| cluster.primitive(index).map(|vertex| start + vertex))
+    cluster.primitives().map(move |corners| corners.map(|vertex| start + vertex))
 }
 
 /// Numbers the connected pieces. Gives the piece of each vertex, and how many there are.
