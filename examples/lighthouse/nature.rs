@@ -34,7 +34,10 @@ pub fn sea(radius: f64, noise: &mut Noise) -> Vec<Solid> {
         let depth = ((position.with_y(0.0).length() / radius - 0.5) * 2.0).clamp(0.0, 1.0);
         if position.y == BED { deep * DEEP_SHADE } else { SUN.lerp(deep, depth) * (0.94 + 1.5 * position.y) }
     });
-    let base = [[0.08, -0.2], [0.14, -0.15], [0.14, -0.04], [0.1, 0.0]].map(|[out, up]| [radius + out, BED + up]);
+    // The bowl hardly shows from above. It lowers the middle of the bounds, which centres the model in the first view.
+    let bowl = [[-3.7, -2.1], [-3.65, -1.95], [-3.9, -1.75], [-2.4, -1.4], [-1.0, -0.85]];
+    let rim = [[0.08, -0.2], [0.14, -0.15], [0.14, -0.04], [0.1, 0.0]];
+    let base: Vec<_> = bowl.iter().chain(&rim).map(|[out, up]| [radius + out, BED + up]).collect();
     vec![water, Solid::lathe(IRON, SIDES, &base)]
 }
 
