@@ -29,6 +29,13 @@ impl Display for LoadError {
 
 impl std::error::Error for LoadError {}
 
+impl Cause {
+    /// Whether nothing has the name that was tried, so that another spelling is worth a try.
+    pub(super) fn is_absence(&self) -> bool {
+        matches!(self, Self::NotFound | Self::NameNotUtf8)
+    }
+}
+
 /// What is wrong with a file.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -36,6 +43,9 @@ pub enum Cause {
     /// Nothing has that name.
     #[error("no such file")]
     NotFound,
+    /// Nothing has that name, which a model spells in some older encoding. Which one cannot be told.
+    #[error("no such file, and the name is not in UTF-8: save the file that names it as UTF-8")]
+    NameNotUtf8,
     /// It is a folder, a pipe or a device.
     #[error("not a regular file")]
     NotAFile,

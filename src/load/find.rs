@@ -8,6 +8,8 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Access, Cause, file};
 
 /// No system has longer paths.
@@ -63,7 +65,7 @@ impl Finder {
                 }
             }
         }
-        Err(refusal.unwrap_or(Cause::NotFound))
+        Err(refusal.unwrap_or(if str::from_utf8(name).is_ok() { Cause::NotFound } else { Cause::NameNotUtf8 }))
     }
 
     /// Where to look, in order: each a folder and a path from it.
@@ -138,10 +140,11 @@ fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Bytes that are not UTF-8 are spelled out, so that such names stay apart.
+/// Accents are composed, since macOS stores them apart from their letters. Bytes that are not UTF-8 are spelled out,
+/// so that such names stay apart.
 fn lower_case(name: &OsStr) -> String {
     let chunks = name.as_encoded_bytes().utf8_chunks();
-    chunks.map(|chunk| format!("{}{}", chunk.valid().to_lowercase(), chunk.invalid().escape_ascii())).collect()
+    chunks.map(|chunk| format!("{}{}", chunk.valid().to_lowercase().nfc(), chunk.invalid().escape_ascii())).collect()
 }
 
 #[cfg(unix)]

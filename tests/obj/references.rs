@@ -24,11 +24,20 @@ fn a_texture_is_found_by_its_path_and_then_by_its_name() {
         ("/home/a/gone/a.png", "model/Textures/a.png"),
         ("file:///gone/a.png", "model/a.png"),
         ("a.png", "textures/a.png"),
+        ("caf\u{e9}.png", "model/cafe\u{301}.png"),
         ("../Textures/wood/a.png", "Textures/wood/a.png"),
     ] {
         let model = paint_in(&folder_with(file), "model/", &format!("map_Kd {name}"));
         assert_eq!((model.images.len(), model.files.len(), model.warnings), (1, 3, vec![]), "{name}");
     }
+}
+
+#[test]
+fn a_name_in_an_older_encoding_is_said_to_be_the_cause() {
+    let folder = folder_with("größe.png");
+    folder.write("m.mtl", b"newmtl paint\nmap_Kd gr\xf6\xdfe.png");
+    let warnings = folder.load("m.obj", PAINTED).unwrap().warnings;
+    assert!(warnings.len() == 1 && warnings[0].contains("not in UTF-8"), "{warnings:?}");
 }
 
 #[test]

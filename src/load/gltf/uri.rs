@@ -36,7 +36,7 @@ pub fn decode_data(uri: &str) -> Result<Vec<u8>, String> {
 pub fn find(context: &Context, uri: &str) -> Result<Found, Cause> {
     let name: Cow<[u8]> = percent_decode_str(uri).into();
     match context.find(&name) {
-        Err(Cause::NotFound) if *name != *uri.as_bytes() => context.find(uri.as_bytes()),
+        Err(cause) if cause.is_absence() && *name != *uri.as_bytes() => context.find(uri.as_bytes()),
         found => found,
     }
 }

@@ -25,7 +25,7 @@ impl Shelf {
     pub fn open_all(&mut self, context: &Context, statements: &[Vec<u8>], is_needed: bool) {
         for text in statements {
             match find(context, context.path(), text) {
-                Err(Cause::NotFound) => {
+                Err(cause) if cause.is_absence() => {
                     for name in library_names(text) {
                         self.open(context, &name, find(context, context.path(), &name));
                     }
@@ -89,8 +89,14 @@ impl Shelf {
 
 /// Finds the file under the first reading of `name` that leads anywhere.
 pub fn find(context: &Context, referrer: &Path, name: &[u8]) -> Result<Found, Cause> {
-    let mut results = readings(name).map(|name| context.find_from(referrer, name));
-    results.find(|result| !matches!(result, Err(Cause::NotFound))).unwrap_or(Err(Cause::NotFound))
+    let mut absence = Cause::NotFound;
+    for reading in readings(name) {
+        match context.find_from(referrer, reading) {
+            Err(cause) if cause.is_absence() => absence = cause,
+            found => return found,
+        }
+    }
+    Err(absence)
 }
 
 /// Splits the text of an `mtllib`. Spaces separate names, but names hold spaces too, so each runs to its `.mtl`.
