@@ -95,8 +95,10 @@ impl Tile {
             let visible = if mode == AlphaMode::Opaque {
                 rasterizer.draw(simd, job, rect, slot, first_id, visibility)
             } else {
-                candidates.clear();
-                rasterizer.draw(simd, job, rect, slot, first_id, &mut Candidates { visibility, list: candidates });
+                let mut found = Candidates { visibility, list: candidates, len: 0 };
+                rasterizer.draw(simd, job, rect, slot, first_id, &mut found);
+                let Candidates { len, .. } = found;
+                let candidates = &candidates[..len];
                 if let AlphaMode::Cutout(cutoff) = mode {
                     CutOuts { candidates, slot, cutoff }.test(simd, job, rect, &mut self.shader, visibility)
                 } else {

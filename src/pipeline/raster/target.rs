@@ -25,7 +25,7 @@ impl Target for Visibility {
 }
 
 /// Samples of one primitive in one block that pass the depth test, but whose alpha is still to be looked at.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Candidate {
     /// 0 in the other lanes.
     pub closeness: [f32; LANES],
@@ -36,7 +36,9 @@ pub struct Candidate {
 /// Collects candidates, and leaves the depth buffer as it is.
 pub struct Candidates<'a> {
     pub visibility: &'a Visibility,
+    /// The first `len` count.
     pub list: &'a mut Vec<Candidate>,
+    pub len: usize,
 }
 
 impl Target for Candidates<'_> {
@@ -49,10 +51,13 @@ impl Target for Candidates<'_> {
     fn offer<S: Simd>(&mut self, block: usize, inside: Mask<S>, closeness: F32<S>, id: i32) -> Mask<S> {
         let (simd, Block { closeness: stored, .. }) = (closeness.simd, &self.visibility.blocks[block]);
         let passes = inside & closeness.simd_gt(stored.load(simd));
-        if passes.any_true() {
-            let closeness = passes.select(closeness, F32::splat(simd, 0.0)).to_array();
-            self.list.push(Candidate { closeness, block: block as u32, id });
+        if self.len == self.list.len() {
+            self.list.resize(2 * self.len + 1, Candidate::default());
         }
+        // Whether any passes cannot be guessed, so it is always written, and only then kept or not.
+        let closeness = passes.select(closeness, F32::splat(simd, 0.0)).to_array();
+        self.list[self.len] = Candidate { closeness, block: block as u32, id };
+        self.len += usize::from(passes.any_true());
         passes
     }
 }
