@@ -21,7 +21,7 @@ pub fn decode<S: Simd>(value: F32<S>) -> F32<S> {
 
 /// The byte at bit `shift` of each lane, from 0 to 255.
 #[inline(always)]
-pub fn byte<S: Simd>(word: I32<S>, shift: u32) -> F32<S> {
+fn byte<S: Simd>(word: I32<S>, shift: u32) -> F32<S> {
     ((word >> shift) & 0xff).to_float()
 }
 

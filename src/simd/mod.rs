@@ -215,16 +215,23 @@ pub fn inverse_sqrt<S: Simd>(x: F32<S>) -> F32<S> {
     x.sqrt().recip()
 }
 
-/// Goes from `a` toward `b` by `weight`/2¹⁵, rounded, in each half of each lane.
+/// `a` × `b` / 2¹⁵, rounded, in each half of each lane.
 #[inline(always)]
-pub fn mix_pairs<S: Simd>(a: I32<S>, b: I32<S>, weight: I32<S>) -> I32<S> {
-    let (a, b, weight): (i16x32<S>, i16x32<S>, i16x32<S>) = (a.bitcast(), b.bitcast(), weight.bitcast());
+pub fn multiply_pairs<S: Simd>(a: I32<S>, b: I32<S>) -> I32<S> {
+    let (a, b): (i16x32<S>, i16x32<S>) = (a.bitcast(), b.bitcast());
     #[cfg(target_arch = "x86_64")]
     if const { x86::has_avx2::<S>() } {
-        return (a + x86::multiply_fractions(b - a, weight)).bitcast();
+        return x86::multiply_fractions(a, b).bitcast();
     }
-    let (low, high) = (b - a).widening_mul(weight);
-    (a + ((low + (1 << 14)) >> 15).narrow((high + (1 << 14)) >> 15)).bitcast()
+    let (low, high) = a.widening_mul(b);
+    ((low + (1 << 14)) >> 15).narrow((high + (1 << 14)) >> 15).bitcast()
+}
+
+/// Goes from `a` toward `b` by `weight` / 2¹⁵, in each half of each lane.
+#[inline(always)]
+pub fn mix_pairs<S: Simd>(a: I32<S>, b: I32<S>, weight: I32<S>) -> I32<S> {
+    let (a, b): (i16x32<S>, i16x32<S>) = (a.bitcast(), b.bitcast());
+    (a + multiply_pairs((b - a).bitcast(), weight).bitcast::<i16x32<S>>()).bitcast()
 }
 
 /// Asks for `count` elements from `table[first]` on to be brought into the cache, without waiting for them.

@@ -34,10 +34,11 @@ fn each_wrap_mode_shows_its_own_texels_beyond_the_image() {
 }
 
 #[test]
-fn only_a_repeating_image_bleeds_across_its_border() {
-    for (wrap, green) in [(Wrap::Repeat, 124), (Wrap::Clamp, 0), (Wrap::Mirror, 0)] {
+fn only_a_repeating_image_mixes_its_light_across_its_border() {
+    // The first pixel is 31/64 of the way to the texel beyond the border.
+    for (wrap, green) in [(Wrap::Repeat, 31.0 / 64.0), (Wrap::Clamp, 0.0), (Wrap::Mirror, 0.0)] {
         let frame = textured(quarters(), Map { wrap: [wrap, Wrap::Clamp], ..Map::default() });
-        assert!(frame.rgba(0, 0)[1].abs_diff(green) <= 1, "{wrap:?}");
+        assert!((light_at(&frame, 0, 0).y - green).abs() <= 0.1 * green, "{wrap:?}");
     }
 }
 

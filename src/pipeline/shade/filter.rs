@@ -1,9 +1,11 @@
 //! Trilinear filtering, as a queue of *taps*: each the four texels around sixteen points, in one level for each.
 //!
-//! Texels are filtered as the bytes that they are, two channels to a lane, and only the result is decoded from sRGB.
+//! Texels are filtered in 16 bits, two channels to a lane. Decoding every texel from sRGB would cost more than all the
+//! rest, and mixing the bytes as they are would darken each edge in the image. Their squares are close to linear light
+//! and take one instruction, so those are mixed, and only the result is decoded.
 
 use bytemuck::Zeroable;
-use fearless_simd::{u16x32, u32x16};
+use fearless_simd::u32x16;
 
 use super::batch::BATCH;
 use crate::scene::{Sampler, Texture};
@@ -21,6 +23,27 @@ const LOOKAHEAD: usize = 8;
 
 /// Red and blue, and green and alpha, in the halves of a lane.
 type Texels<S> = [I32<S>; 2];
+/// The same in memory, once filtered.
+pub type Filtered = [Lanes<i32>; 2];
+
+/// What a map is read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Channels {
+    /// Half the square of each byte of sRGB.
+    Colour,
+    /// 128 times the byte of alpha, which is linear already.
+    Alpha,
+}
+
+impl Channels {
+    /// What a byte of 255 becomes.
+    pub const fn full(self) -> i32 {
+        match self {
+            Self::Colour => (255 * 255 + 1) / 2,
+            Self::Alpha => 255 << 7,
+        }
+    }
+}
 
 #[derive(Zeroable)]
 struct Tap {
@@ -94,8 +117,16 @@ impl Taps {
     }
 
     /// Mixes each tap into its vector of `results`, and empties the queue.
+    #[inline(always)]
+    pub fn filter<S: Simd>(&mut self, simd: S, scene: &Scene, channels: Channels, results: &mut [Filtered]) {
+        match channels {
+            Channels::Colour => self.filter_with::<true, S>(simd, scene, results),
+            Channels::Alpha => self.filter_with::<false, S>(simd, scene, results),
+        }
+    }
+
     #[simd]
-    pub fn filter<S: Simd>(&mut self, simd: S, scene: &Scene, results: &mut [Lanes<i32>]) {
+    fn filter_with<const COLOUR: bool, S: Simd>(&mut self, simd: S, scene: &Scene, results: &mut [Filtered]) {
         let taps = &self.queue[..self.len];
         taps.iter().take(LOOKAHEAD).for_each(|tap| tap.prefetch(scene));
         for (index, tap) in taps.iter().enumerate() {
@@ -106,11 +137,14 @@ impl Taps {
             let [upper, lower] = each!(|row| {
                 let [left, right, ..] =
                     Rows::new(simd, &scene.textures[tap.texture].texels, &tap.rows[row], 0).fetch(simd, 0);
-                mix(unpack(left.bitcast()), unpack(right.bitcast()), across)
+                mix(unpack::<COLOUR, S>(left.bitcast()), unpack::<COLOUR, S>(right.bitcast()), across)
             });
             let result = &mut results[tap.vector];
-            let [red_blue, green_alpha] = mix(unpack(result.load(simd)), mix(upper, lower, down), share);
-            result.store(red_blue | (green_alpha << 8));
+            let [red_blue, green_alpha] = mix(each!(|i| result[i].load(simd)), mix(upper, lower, down), share);
+            if COLOUR {
+                result[0].store(red_blue);
+            }
+            result[1].store(green_alpha);
         }
         self.len = 0;
     }
@@ -177,8 +211,9 @@ fn weight<S: Simd>(position: I32<S>) -> I32<S> {
 }
 
 #[inline(always)]
-fn unpack<S: Simd>(texels: I32<S>) -> Texels<S> {
-    [texels & 0x00ff_00ff, (texels.bitcast::<u16x32<S>>() >> 8).bitcast()]
+fn unpack<const COLOUR: bool, S: Simd>(texels: I32<S>) -> Texels<S> {
+    let fractions = [(texels << 7) & 0x7f80_7f80, (texels >> 1) & 0x7f80_7f80];
+    each!(|i| if COLOUR { multiply_pairs(fractions[i], fractions[i]) } else { fractions[i] })
 }
 
 #[inline(always)]

@@ -1,9 +1,10 @@
 //! What a surface is like at each fragment of a batch, before any light: its normal, albedo and alpha.
 
 use super::batch::{Batch, Triples, load_triple, store_triple};
+use super::filter::{Channels, Filtered};
 use super::records::evaluate;
 use super::weights::dot;
-use crate::pipeline::colour::{byte, decode};
+use crate::pipeline::colour::decode;
 use crate::simd::*;
 
 /// Finds each fragment's unit normal, and its material's colour.
@@ -24,10 +25,11 @@ pub fn interpolate<S: Simd>(simd: S, batch: &Batch, row: usize, normals: &mut Tr
 
 /// Multiplies colours by texels.
 #[simd]
-pub fn tint_by_texels<S: Simd>(simd: S, texels: &[Lanes<i32>], colours: &mut Triples) {
+pub fn tint_by_texels<S: Simd>(simd: S, texels: &[Filtered], colours: &mut Triples) {
     for (texels, colour) in texels.iter().zip(colours) {
-        for (i, channel) in colour.iter_mut().enumerate() {
-            channel.store(channel.load(simd) * decode(byte(texels.load(simd), 8 * i as u32)));
+        let [red_blue, green_alpha] = each!(|i| texels[i].load(simd));
+        for (channel, half_square) in colour.iter_mut().zip([red_blue & 0xffff, green_alpha & 0xffff, red_blue >> 16]) {
+            channel.store(channel.load(simd) * decode((half_square + half_square).to_float::<F32<S>>().sqrt()));
         }
     }
 }
@@ -55,13 +57,14 @@ pub fn own_light<S: Simd>(simd: S, batch: &Batch, row: usize, emission: &mut Tri
 
 /// Finds each fragment's alpha. `texels` are those of the alpha map, if the frame has any.
 #[simd]
-pub fn alpha<S: Simd>(simd: S, batch: &Batch, texels: Option<&[Lanes<i32>]>, alphas: &mut [Lanes<f32>]) {
+pub fn alpha<S: Simd>(simd: S, batch: &Batch, texels: Option<&[Filtered]>, alphas: &mut [Lanes<f32>]) {
     for index in batch.indices() {
         let record = batch.record(simd, index);
         let inverse_w = record.row(simd, batch.layout().inverse_w());
         let mut alpha = inverse_w[3];
         if let Some(texels) = texels {
-            alpha *= byte(texels[index].load(simd), 24) * (1.0 / 255.0);
+            // Mixing can round a full alpha down by one unit, which must not take it below a cutoff of 1.
+            alpha *= ((texels[index][1].load(simd) >> 16) + 1).to_float::<F32<S>>() / Channels::Alpha.full() as f32;
         }
         if let Some(row) = batch.layout().vertex_alpha {
             let pixel = batch.places(simd, index).pixel();

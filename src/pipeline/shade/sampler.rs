@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::batch::{BATCH, Batch};
-use super::filter::Taps;
+use super::filter::{Channels, Filtered, Taps};
 use super::planes::NO_SAMPLER;
 use super::records::evaluate;
 use crate::Scene;
@@ -24,13 +24,20 @@ struct Footprint {
 pub struct TextureReader {
     footprints: [Footprint; BATCH],
     taps: Taps,
-    texels: [Lanes<i32>; BATCH],
+    texels: [Filtered; BATCH],
 }
 
 impl TextureReader {
-    /// Reads the map whose rows start at `row`, as bytes of sRGB and alpha. Where there is no map it gives white.
+    /// Reads the map whose rows start at `row`. Where there is no map it gives white.
     #[simd]
-    pub fn read<S: Simd>(&mut self, simd: S, scene: &Scene, batch: &Batch, row: usize) -> &[Lanes<i32>] {
+    pub fn read<S: Simd>(
+        &mut self,
+        simd: S,
+        scene: &Scene,
+        batch: &Batch,
+        row: usize,
+        channels: Channels,
+    ) -> &[Filtered] {
         let rows = [row, row + 1, batch.layout().inverse_w()];
         for index in batch.indices() {
             let (record, background) = (batch.record(simd, index), batch.addresses[index].load(simd).simd_eq(0));
@@ -44,18 +51,21 @@ impl TextureReader {
             let footprint = &self.footprints[index];
             let (samplers, uv) = (footprint.samplers.load(simd), each!(|i| footprint.uv[i].load(simd)));
             let mut waiting = samplers.simd_ne(NO_SAMPLER).to_bitmask();
-            self.texels[index].store(I32::splat(simd, -1));
+            let white = samplers.simd_eq(NO_SAMPLER).to_vector() & (channels.full() * 0x0001_0001);
+            for half in &mut self.texels[index] {
+                half.store(white);
+            }
             while waiting != 0 {
                 let sampler = footprint.samplers.0[waiting.trailing_zeros() as usize % LANES];
                 let lanes = samplers.simd_eq(sampler);
                 waiting &= !lanes.to_bitmask();
                 if self.taps.is_full() {
-                    self.taps.filter(simd, scene, &mut self.texels);
+                    self.taps.filter(simd, scene, channels, &mut self.texels);
                 }
                 self.taps.add(scene, sampler as usize, index, lanes, uv, footprint.level.load(simd));
             }
         }
-        self.taps.filter(simd, scene, &mut self.texels);
+        self.taps.filter(simd, scene, channels, &mut self.texels);
         &self.texels[batch.indices()]
     }
 }

@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 
 use super::batch::{BATCH, Batch, Triples, load_triple, store_triple};
 use super::edges::{self, Wireframe};
+use super::filter::Channels;
 use super::sampler::TextureReader;
 use super::{Purpose, material, studio, surface};
 use crate::Show;
@@ -48,7 +49,7 @@ impl Painter {
 
         material::interpolate(simd, batch, layout.normal(), normals, albedos);
         if let Some(row) = layout.colour_map {
-            material::tint_by_texels(simd, reader.read(simd, job.scene, batch, row), albedos);
+            material::tint_by_texels(simd, reader.read(simd, job.scene, batch, row, Channels::Colour), albedos);
         }
         if let Some(row) = layout.vertex_colour {
             material::tint_by_vertices(simd, batch, row, albedos);
@@ -64,7 +65,7 @@ impl Painter {
         if let Some(row) = layout.own_light {
             material::own_light(simd, batch, row, emission, lighting);
             if let Some(row) = layout.emission_map {
-                material::tint_by_texels(simd, reader.read(simd, job.scene, batch, row), emission);
+                material::tint_by_texels(simd, reader.read(simd, job.scene, batch, row, Channels::Colour), emission);
             }
             if show == Show::Shaded {
                 add(simd, &emission[..count], colours);
@@ -82,7 +83,7 @@ impl Painter {
 
     #[inline(always)]
     fn find_alphas<S: Simd>(&mut self, simd: S, job: &Job, batch: &Batch) {
-        let texels = batch.layout().alpha_map.map(|row| self.reader.read(simd, job.scene, batch, row));
+        let texels = batch.layout().alpha_map.map(|row| self.reader.read(simd, job.scene, batch, row, Channels::Alpha));
         material::alpha(simd, batch, texels, &mut self.alphas);
     }
 }
