@@ -35,7 +35,7 @@ use self::tile::Tile;
 use self::view::View;
 
 use crate::simd::{SimdLevel, dispatch};
-use crate::{Camera, Error, Scene, Settings};
+use crate::{Camera, Error, Scene, Settings, Show};
 
 /// Draws frames, on the threads of the rayon pool that calls it.
 ///
@@ -93,6 +93,10 @@ impl Renderer {
         camera.validate()?;
         let view = View::new(camera, &settings, &scene.bounds());
 
+        // Only a job that finds colours draws edges.
+        if blending == Blending::Composite && (settings.edges || settings.show == Show::Wireframe) {
+            scene.geometry.find_neighbours();
+        }
         let cut = settings.section.and_then(|section| scene.cut(section));
         let hidden = cut.as_ref().map_or(&[][..], |cut| &cut.hidden);
         let mut sources = vec![Source { geometry: &scene.geometry, hidden }];

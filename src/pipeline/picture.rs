@@ -35,9 +35,7 @@ impl Renderer {
             Show::Depth => (Settings { grid: None, ..*settings }, Blending::CutOut),
             _ => (*settings, Blending::Composite),
         };
-        if settings.edges || settings.show == Show::Wireframe {
-            scene.geometry.find_neighbours();
-        }
+
         let [mut sharp, mut closeness] = std::mem::take(&mut self.spare_images);
         let result = self.run(scene, camera, settings, blending, |job, crew| {
             if (frame.width(), frame.height()) != (settings.width, settings.height) {

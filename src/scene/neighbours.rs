@@ -9,6 +9,7 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::{Kind, MAX_PRIMITIVES, Part, Vertex};
+use crate::model::position_key;
 
 /// Edges shorter than this share of their part's size are a pixel or two long, so their lines run together anyway.
 /// Leaving them out spares the time and the memory on the dense scans that have millions.
@@ -56,10 +57,7 @@ fn sides(index: usize, part: &Part) -> impl ParallelIterator<Item = Side> {
             let (triangle, corner) = (side / 3, side % 3);
             let [start, end, apex] =
                 [0, 1, 2].map(|k| part.vertices[cluster.primitive(triangle)[(corner + k) % 3]].position);
-            // Adding zero makes −0 and +0 the same.
-            let hash = |end: Vec3| {
-                BuildHasherDefault::<DefaultHasher>::new().hash_one((end + 0.0).to_array().map(f32::to_bits))
-            };
+            let hash = |end: Vec3| BuildHasherDefault::<DefaultHasher>::new().hash_one(position_key(end));
             (start.distance(end) > shortest).then(|| Side {
                 edge: hash(start).wrapping_add(hash(end)),
                 part: index as u32,
