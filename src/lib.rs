@@ -32,6 +32,7 @@ mod pipeline;
 mod scene;
 mod settings;
 mod simd;
+mod sort;
 pub mod srgb;
 
 pub use glam;

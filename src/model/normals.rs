@@ -9,10 +9,11 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::buckets::{Buckets, counting_sort, span};
+use super::buckets::Buckets;
 use super::fan::{Corner, Fan};
 use super::weld::{first_equal, position_key};
 use super::{Mesh, Model};
+use crate::sort::{counting_sort, span};
 
 /// One task takes the corners at this many positions, which fit in the cache.
 const TASK_POSITIONS: usize = 1 << 13;
@@ -140,7 +141,8 @@ impl<'a> Surface<'a> {
         let run_task = |task| {
             let (places, mut corners) = (TASK_POSITIONS.min(self.positions.len()), corners.get(task));
             let keyed = Vec::from_iter(corners.iter().map(|&corner| (place(corner) % TASK_POSITIONS, corner)));
-            let ends = counting_sort(places, &keyed, &mut corners);
+            let mut ends = vec![0; places];
+            counting_sort(keyed.iter().copied(), &mut ends, &mut corners);
             let (mut fan, mut splits) = (Fan::default(), Splits::default());
             (0..places).for_each(|place| self.smooth_position(span(&ends, &corners, place), &mut fan, &mut splits));
             splits

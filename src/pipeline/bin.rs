@@ -1,7 +1,6 @@
 //! Lists, for each tile, the clusters that may touch it.
 //!
-//! Each thread fills bins of its own, so nothing is locked. A tile later joins them and sorts them by a key that no
-//! two clusters share, so the order of drawing does not depend on which thread found what.
+//! Each thread fills bins of its own, so nothing is locked. A tile later puts them in [order](super::order).
 
 use std::ops::Range;
 
@@ -17,11 +16,14 @@ use crate::simd::*;
 pub const GROUPS_PER_TASK: usize = 16;
 
 /// One cluster in one tile's bin.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Entry {
-    /// From the top: two bits of [`Turn`], thirty of distance, and the cluster's number in the frame.
-    key: u64,
     pub draw: u32,
+    /// Its number in the draw's part.
+    pub cluster: u32,
+    /// No sample of the cluster has a greater closeness.
+    pub nearest: f32,
+    pub turn: Turn,
     /// Known here, the vertices can be asked for before the cluster itself has come from memory.
     pub first_vertex: u32,
     /// The pixels of the tile that it may touch: least x and y, then the x and y after the last.
@@ -29,24 +31,20 @@ pub struct Entry {
 }
 
 /// When a cluster is drawn. Whatever can hide others cheaply goes first.
-enum Turn {
+#[derive(Debug, Clone, Copy, Default)]
+pub enum Turn {
+    #[default]
     FacingTheEye,
     FacingAway,
     CutOut,
     Blended,
 }
 
+impl Turn {
+    pub const COUNT: usize = Self::Blended as usize + 1;
+}
+
 impl Entry {
-    /// The cluster's number among those of all the draws.
-    pub fn cluster(&self) -> usize {
-        self.key as u32 as usize
-    }
-
-    /// No sample of the cluster has a greater closeness.
-    pub fn nearest(&self) -> f32 {
-        f32::from_bits((!(self.key >> 32) as u32) << 2 >> 1 | 1)
-    }
-
     #[inline(always)]
     pub fn rect(&self) -> Rect {
         let [left, top, right, bottom] = each!(|i| usize::from(self.rect[i]));
@@ -59,6 +57,10 @@ impl Entry {
 pub struct Bins(Vec<Vec<Entry>>);
 
 impl Bins {
+    pub fn of(&self, tile: usize) -> &[Entry] {
+        &self.0[tile]
+    }
+
     pub fn clear(&mut self, job: &Job) {
         self.0.iter_mut().for_each(Vec::clear);
         self.0.resize_with(job.tiles().iter().product(), Vec::new);
@@ -86,16 +88,17 @@ impl Bins {
                         AlphaMode::Cutout(_) => Turn::CutOut,
                         AlphaMode::Blend => Turn::Blended,
                     };
-                    let distance = !found.nearest[lane].to_bits() << 1 >> 2;
-                    let cluster = (draw.first_group + group) * GROUP + lane;
-                    let key = (turn as u64) << 62 | u64::from(distance) << 32 | cluster as u64;
+
                     let [min, max] = each!(|end| each!(|axis| [&found.min, &found.max][end][axis][lane] as usize));
-                    let first_vertex = part.groups[group].first_vertices[lane];
-                    self.insert(
-                        Entry { key, draw: index as u32, first_vertex, rect: [0; 4] },
-                        Rect { min, max },
-                        columns,
-                    );
+                    let entry = Entry {
+                        draw: index as u32,
+                        cluster: (group * GROUP + lane) as u32,
+                        nearest: found.nearest[lane],
+                        turn,
+                        first_vertex: part.groups[group].first_vertices[lane],
+                        rect: [0; 4],
+                    };
+                    self.insert(entry, Rect { min, max }, columns);
                 }
             }
         }
@@ -114,11 +117,4 @@ impl Bins {
             }
         }
     }
-}
-
-/// Fills `entries` with one tile's clusters, in the order to draw them: each [`Turn`] from front to back.
-pub fn collect(all: &[Bins], tile: usize, entries: &mut Vec<Entry>) {
-    entries.clear();
-    all.iter().for_each(|bins| entries.extend_from_slice(&bins.0[tile]));
-    entries.sort_unstable_by_key(|entry| entry.key);
 }

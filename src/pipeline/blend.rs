@@ -7,9 +7,9 @@
 use bytemuck::Zeroable;
 
 use super::colour::{Backdrop, Rgb};
-use super::pattern::{CELLS, Pattern, cell_at, cell_corner};
+use super::image::TileImage;
+use super::pattern::{CELLS, Pattern, cell_at};
 use super::raster::Candidate;
-use super::resolve::TileImage;
 use super::shade::{Places, Shaded};
 use super::visibility::{Block, Visibility};
 use crate::simd::*;
@@ -87,7 +87,7 @@ impl Layers {
             self.layers[depth].visibility.resize(pattern);
             self.layers[depth].cells.clear();
         }
-        let (layer, first) = (&mut self.layers[depth], pattern.block_at(cell_corner(cell)));
+        let (layer, first) = (&mut self.layers[depth], usize::from(pattern.cell_starts[cell]));
         layer.cells.push(cell as u16);
         for step in &pattern.cell_block_steps[..pattern.samples] {
             layer.visibility.blocks[first + step] = Block::zeroed();
@@ -118,8 +118,8 @@ impl SampleColours {
     #[simd]
     pub fn lay_over<S: Simd>(&mut self, simd: S, pattern: &Pattern, shaded: &Shaded, blended: bool) {
         let solid = F32::splat(simd, 1.0);
-        for (index, cell) in shaded.cells.iter().enumerate().filter(|(_, cell)| self.in_use[cell.number]) {
-            let samples = &mut self.colours[cell.number * pattern.samples..][..pattern.samples];
+        for (index, cell) in shaded.cells.iter().enumerate().filter(|(_, cell)| self.in_use[usize::from(cell.number)]) {
+            let samples = &mut self.colours[usize::from(cell.number) * pattern.samples..][..pattern.samples];
             let (colour, places) = shaded.first(simd, index);
             over(samples, colour, if blended { shaded.alphas[index].load(simd) } else { solid }, &places);
             for run in shaded.runs(cell).filter(|&(pixels, _)| pixels != 0) {

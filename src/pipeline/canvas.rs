@@ -38,16 +38,3 @@ impl<'a, T> Canvas<'a, T> {
         })
     }
 }
-
-impl<T: bytemuck::Pod> Canvas<'_, T> {
-    /// Copies a finished tile in. The tile's numbers are taken as the bits of the image's.
-    pub fn write(&self, rect: &Rect, tile: &[[i32; TILE]; TILE]) {
-        for (row, finished) in self.rows(rect).zip(tile) {
-            row.copy_from_slice(&bytemuck::cast_slice(finished)[..row.len()]);
-        }
-    }
-
-    pub fn fill(&self, rect: &Rect, value: T) {
-        self.rows(rect).for_each(|row| row.fill(value));
-    }
-}

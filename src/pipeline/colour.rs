@@ -30,7 +30,7 @@ fn byte<S: Simd>(word: I32<S>, shift: u32) -> F32<S> {
 fn encode<S: Simd>(light: F32<S>) -> I32<S> {
     const CURVE: [f32; 5] = [-78.946_12, 214.927_43, -240.954_18, 369.219_3, -9.436_663 + 0.5];
     let odd = light.mul_add(CURVE[1], CURVE[3]);
-    let curve = light.sqrt().mul_add(odd, light.mul_add(CURVE[0], CURVE[2]).mul_add(light, CURVE[4]));
+    let curve = rough_sqrt(light).mul_add(odd, light.mul_add(CURVE[0], CURVE[2]).mul_add(light, CURVE[4]));
     light.simd_le(0.003_130_8).select(light.mul_add(12.92 * 255.0, 0.5), curve).to_int()
 }
 
@@ -56,15 +56,25 @@ impl Backdrop {
     /// Pixels from colours that are premultiplied by `alpha`. With nothing behind them they get straight alpha.
     #[inline(always)]
     pub fn finish<S: Simd>(&self, colour: Rgb<S>, alpha: F32<S>) -> I32<S> {
-        let (colour, alpha_bits): (Rgb<S>, _) = match self.light {
-            Some(light) => (each!(|i| (1.0 - alpha).mul_add(light[i], colour[i])), I32::splat(alpha.simd, 0xff << 24)),
+        match self.light {
+            Some(light) => opaque(each!(|i| (1.0 - alpha).mul_add(light[i], colour[i]))),
             None => {
                 let inverse = 1.0 / alpha.max(1e-10);
-                (each!(|i| saturate(colour[i] * inverse)), alpha.mul_add(255.0, 0.5).to_int::<I32<S>>() << 24)
+                pixels(each!(|i| saturate(colour[i] * inverse)), alpha.mul_add(255.0, 0.5).to_int())
             }
-        };
-        alpha_bits | (encode(colour[0]) << 16) | (encode(colour[1]) << 8) | encode(colour[2])
+        }
     }
+}
+
+/// Pixels from colours between 0 and 1 that hide all that is behind them.
+#[inline(always)]
+pub fn opaque<S: Simd>(colour: Rgb<S>) -> I32<S> {
+    pixels(colour, I32::splat(colour[0].simd, 0xff))
+}
+
+#[inline(always)]
+fn pixels<S: Simd>([red, green, blue]: Rgb<S>, alpha_byte: I32<S>) -> I32<S> {
+    (alpha_byte << 24) | (encode(red) << 16) | (encode(green) << 8) | encode(blue)
 }
 
 /// The premultiplied colour and the alpha of pixels: the reverse of finishing them with nothing behind.

@@ -33,7 +33,7 @@ impl CutOuts<'_> {
 
         for candidates in self.candidates.chunks(CELLS * pattern.samples) {
             // The shader sees this cluster alone, in slot 1. A block's pixels lie as the first ones of a cell do.
-            shader.fragments.clear();
+            shader.fragments.clear(candidates.len() * pixels);
             for candidate in candidates {
                 let places = pattern.cell_places.load(simd) + i32::from(pattern.block_places[candidate.block as usize]);
                 shader.fragments.push(candidate.id % (1 << PRIMITIVE_BITS) + (1 << PRIMITIVE_BITS), places, pixels);

@@ -58,7 +58,7 @@ impl Renderer {
             });
             let depth = Canvas::new(depth, size);
             crew.draw(job, &job.picture(), |tile| {
-                tile.output(&depth, 0.0, |tile| tile.find_surface(job, normals.as_ref()))
+                tile.output(job, &depth, 0.0, |tile| tile.find_surface(job, normals.as_ref()))
             });
         })
     }
@@ -71,11 +71,11 @@ impl Tile {
         self.image.fill(0);
         self.shade(job, Purpose::Surface, |shaded, image, _| {
             dispatch!(job.level.level, simd => for (cell, depths) in shaded.cells.iter().zip(shaded.alphas) {
-                image.store_cell(job.pattern, cell.number, depths.load(simd).bitcast());
+                image.store_cell(job.pattern, cell.number.into(), depths.load(simd).bitcast());
             });
             for (cell, [x, y, z]) in shaded.cells.iter().zip(shaded.colours) {
                 // With one sample, a cell's lanes go row by row.
-                let [left, top] = cell_corner(cell.number);
+                let [left, top] = cell_corner(cell.number.into());
                 for (row, first) in rows.iter_mut().skip(top).zip((0..LANES).step_by(CELL)) {
                     for (normal, lane) in row.iter_mut().skip(left).zip(first..first + CELL) {
                         *normal = Vec3::new(x.0[lane], y.0[lane], z.0[lane]);

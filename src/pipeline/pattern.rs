@@ -36,12 +36,38 @@ pub struct Pattern {
     pub cell_blocks: [[usize; 2]; MAX_SAMPLES],
     /// The same, in blocks from the cell's first.
     pub cell_block_steps: [usize; MAX_SAMPLES],
+    /// The first block of each cell.
+    pub cell_starts: [u16; CELLS],
     /// Each lane's pixel in a cell, as a [`place`]. They go block by block.
     pub cell_places: Lanes<i32>,
     /// The lane of each pixel of a cell, going row by row.
     pub lanes_by_row: Lanes<i32>,
     /// The [`place`] at which each block of a tile starts.
     pub block_places: Vec<u16>,
+    pub period: Period,
+}
+
+/// The least rectangle of pixels that has four samples or more. Its numbers are [`pair`]s of subpixels.
+pub struct Period {
+    /// Each side less 1.
+    pub last: i32,
+    pub samples: Vec<i32>,
+}
+
+impl Period {
+    fn new(positions: &[[i32; 2]]) -> Self {
+        let [width, height] = [[2, 2], [2, 1], [1, 1], [1, 1]][positions.len().ilog2() as usize];
+        let pair = |[x, y]: [i32; 2]| x | y << 16;
+        let corners = (0..width * height).map(|pixel| pair([pixel % width, pixel / width]) * SUBPIXELS);
+        let samples =
+            corners.flat_map(|corner| positions.iter().map(move |position| corner + pair(position.map(in_pixel))));
+        Self { last: pair([width, height].map(|side| side * SUBPIXELS - 1)), samples: samples.collect() }
+    }
+}
+
+/// Subpixels from a pixel's corner, from sixteenths of a pixel from its centre.
+fn in_pixel(sixteenths: i32) -> i32 {
+    (8 + sixteenths) * SUBPIXELS / 16
 }
 
 /// A pixel of a tile, as one number.
@@ -74,7 +100,7 @@ impl Pattern {
 
         let in_block = |pixel: usize| [pixel % width, pixel / width];
         let sample_offset = |lane: usize, axis: usize| {
-            in_block(lane / samples)[axis] as i32 * SUBPIXELS + (8 + positions[lane % samples][axis]) * SUBPIXELS / 16
+            in_block(lane / samples)[axis] as i32 * SUBPIXELS + in_pixel(positions[lane % samples][axis])
         };
         let sample_offsets = [0, 1].map(|axis| Lanes(std::array::from_fn(|lane| sample_offset(lane, axis))));
         let first_sample = (0..samples).map(|lane| sample_offset(lane, 0)).fold(SUBPIXELS, i32::min);
@@ -88,6 +114,7 @@ impl Pattern {
         let mut lanes_by_row = Lanes::default();
         (0..LANES).for_each(|lane| lanes_by_row.0[in_cell(lane)[1] * CELL + in_cell(lane)[0]] = lane as i32);
 
+        let block_at = |[x, y]: [usize; 2]| y / height * stride + x / width;
         let block_place = |block: usize| place([block % stride * width, block / stride * height]) as u16;
         Self {
             samples,
@@ -96,10 +123,12 @@ impl Pattern {
             sample_offsets,
             pitch_bits: first_sample.ilog2() + 1,
             cell_blocks,
-            cell_block_steps: cell_blocks.map(|[x, y]| y / height * stride + x / width),
+            cell_block_steps: cell_blocks.map(block_at),
+            cell_starts: std::array::from_fn(|cell| block_at(cell_corner(cell)) as u16),
             cell_places: Lanes(std::array::from_fn(|lane| place(in_cell(lane)))),
             lanes_by_row,
             block_places: (0..stride * TILE / height).map(block_place).collect(),
+            period: Period::new(positions),
         }
     }
 
@@ -121,6 +150,19 @@ impl Pattern {
         1 << (self.pitch_bits - 1)
     }
 }
+
+/// Runs a kernel at a level of vector instructions, with a pattern's count of samples as a constant.
+macro_rules! dispatch_samples {
+    ($level:expr, $pattern:expr, $simd:ident, $count:ident => $kernel:expr) => {
+        $crate::simd::dispatch!($level.level, $simd => match $pattern.samples {
+            1 => { const $count: usize = 1; $kernel }
+            2 => { const $count: usize = 2; $kernel }
+            4 => { const $count: usize = 4; $kernel }
+            _ => { const $count: usize = 8; $kernel }
+        })
+    };
+}
+pub(crate) use dispatch_samples;
 
 /// Regroups the blocks of a cell, so that vector `s` holds sample `s` of each of its pixels.
 #[inline(always)]

@@ -6,7 +6,7 @@ use super::job::{Blending, Job};
 use super::post::{depth_view, lowpass, relief};
 use super::{Crew, Renderer};
 use crate::scene::Needs;
-use crate::simd::dispatch;
+
 use crate::{Camera, Error, Frame, Scene, Settings, Show};
 
 impl Renderer {
@@ -71,15 +71,15 @@ fn draw_colours(job: &Job, crew: &mut Crew, pixels: &mut [i32], closeness: Optio
     let (canvas, closeness) =
         (Canvas::new(pixels, job.view.size), closeness.map(|image| Canvas::new(image, job.view.size)));
     crew.draw(job, &job.picture(), |tile| {
-        tile.output(&canvas, backdrop.pixel as i32, |tile| tile.paint(job, backdrop));
+        tile.output(job, &canvas, backdrop.pixel as i32, |tile| tile.paint(job, backdrop));
         if let Some(canvas) = &closeness {
-            tile.output(canvas, 0, |tile| dispatch!(job.level.level, simd => relief::measure(simd, job, tile)));
+            tile.output(job, canvas, 0, |tile| relief::measure(job, tile));
         }
     });
 }
 
 fn draw_depths(job: &Job, crew: &mut Crew, pixels: &mut [i32]) {
     let canvas = Canvas::new(pixels, job.view.size);
-    crew.draw(job, &job.picture(), |tile| tile.output(&canvas, 0, |tile| depth_view::measure(job, tile)));
+    crew.draw(job, &job.picture(), |tile| tile.output(job, &canvas, 0, |tile| depth_view::measure(job, tile)));
     depth_view::develop(job, pixels);
 }

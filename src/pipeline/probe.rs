@@ -109,7 +109,7 @@ impl Tile {
         let (slot, number) =
             self.primitive(if self.is_empty() { 0 } else { self.visibility.blocks[block].ids.0[lane] })?;
         self.find_surface(job, None);
-        let view_depth = f64::from(f32::from_bits(self.image.0[y][x] as u32));
+        let view_depth = f64::from(f32::from_bits(self.image.at([x, y]) as u32));
 
         let draw = &job.draws[slot.draw];
         let (part, world_from_mesh) = (job.part(draw), job.placement(draw).world_from_mesh);
@@ -146,7 +146,7 @@ impl Tile {
                     ((job.draws[slot.draw].first_group * GROUP + slot.cluster) * MAX_PRIMITIVES + number) as u64
                 });
                 let depth = dispatch!(level, simd => job.view.view_depth(F32::splat(simd, closeness))[0]);
-                let [_, colour @ ..] = self.image.0[y][x].to_be_bytes();
+                let [_, colour @ ..] = self.image.at([x, y]).to_be_bytes();
                 let view_depth = primitive.map_or(0.0, |_| depth.into());
                 samples.push(Sample { pixel: pixel.map(|at| at as u32), offset, colour, primitive, view_depth });
             }

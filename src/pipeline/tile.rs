@@ -2,19 +2,21 @@
 
 use bytemuck::zeroed_box;
 
-use super::bin::{self, Bins, Entry};
+use super::bin::{Bins, Entry};
 use super::blend::{Layers, SampleColours};
 use super::canvas::Canvas;
 use super::colour::Backdrop;
 use super::cutout::CutOuts;
+use super::image::TileImage;
 use super::job::{Job, Rect};
+use super::order::Order;
 use super::pattern::{CELL, cell_at};
 use super::raster::{Candidate, Candidates, Rasterizer};
-use super::resolve::{TileImage, resolve};
+use super::resolve::resolve;
 use super::shade::{Layout, Purpose, Shaded, Shader};
 use super::visibility::{PRIMITIVE_BITS, Slot, Visibility};
 use crate::AlphaMode;
-use crate::scene::{GROUP, MAX_VERTICES, Needs};
+use crate::scene::{MAX_VERTICES, Needs};
 use crate::simd::*;
 
 /// One thread's working memory, and the tile that it holds now.
@@ -32,7 +34,7 @@ pub struct Tile {
     pub image: Box<TileImage>,
     /// What the opaque clusters in `slots` need, and the blended ones.
     needs: [Needs; 2],
-    entries: Vec<Entry>,
+    order: Order,
     rasterizer: Box<Rasterizer>,
     candidates: Vec<Candidate>,
 }
@@ -49,7 +51,7 @@ impl Default for Tile {
             samples: SampleColours::default(),
             image: zeroed_box(),
             needs: Default::default(),
-            entries: Vec::new(),
+            order: Order::default(),
             rasterizer: zeroed_box(),
             candidates: Vec::new(),
         }
@@ -67,8 +69,8 @@ impl Tile {
         self.rect = rect;
         self.slots.clear();
         self.cells.clear();
-        bin::collect(bins, number, &mut self.entries);
-        let Some(touched) = self.entries.iter().map(Entry::rect).reduce(Rect::union) else { return };
+        self.order.collect(bins, number);
+        let Some(touched) = self.order.entries.iter().map(Entry::rect).reduce(Rect::union) else { return };
         let cells =
             Rect { min: touched.min.map(|pixel| pixel / CELL), max: touched.max.map(|pixel| pixel.div_ceil(CELL)) };
         for y in cells.min[1]..cells.max[1] {
@@ -85,7 +87,7 @@ impl Tile {
     #[simd]
     fn draw_clusters<S: Simd>(&mut self, simd: S, job: &Job) {
         let Self { rect, visibility, rasterizer, candidates, .. } = self;
-        let mut entries = self.entries.iter();
+        let mut entries = self.order.entries.iter();
         let mut next = next_unhidden(simd, job, visibility, &mut entries);
         while let Some(slot) = next {
             // Looking one cluster ahead gives that one time to come from memory.
@@ -115,12 +117,18 @@ impl Tile {
     }
 
     /// Fills its place on a canvas with what `draw` leaves in `image`, or with `background` if it is empty.
-    pub fn output<T: bytemuck::Pod>(&mut self, canvas: &Canvas<T>, background: T, draw: impl FnOnce(&mut Self)) {
+    pub fn output<T: bytemuck::Pod>(
+        &mut self,
+        job: &Job,
+        canvas: &Canvas<T>,
+        background: T,
+        draw: impl FnOnce(&mut Self),
+    ) {
         if self.is_empty() {
-            return canvas.fill(&self.rect, background);
+            return canvas.rows(&self.rect).for_each(|row| row.fill(background));
         }
         draw(self);
-        canvas.write(&self.rect, &self.image.0);
+        dispatch!(job.level.level, simd => self.image.copy_to(simd, canvas.rows(&self.rect).map(bytemuck::cast_slice_mut)));
     }
 
     /// Shades the opaque surface, and hands each batch of it to `finish` along with the tile's own outputs.
@@ -182,9 +190,8 @@ fn next_unhidden<S: Simd>(
         if let Some(later) = entries.as_slice().get(4) {
             prefetch(job.draws, later.draw as usize, 2);
         }
-        if !(job.occlusion_culling && visibility.hides(simd, job.pattern, &entry.rect(), entry.nearest())) {
-            let draw = &job.draws[entry.draw as usize];
-            let (part, cluster) = (job.part(draw), entry.cluster() - draw.first_group * GROUP);
+        if !(job.occlusion_culling && visibility.hides(simd, job.pattern, &entry.rect(), entry.nearest)) {
+            let (part, cluster) = (job.part(&job.draws[entry.draw as usize]), entry.cluster as usize);
             prefetch(&part.clusters, cluster, 1);
             prefetch(&part.vertices, entry.first_vertex as usize, MAX_VERTICES);
             return Some(Slot { draw: entry.draw as usize, cluster });

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use bytemuck::Zeroable;
 
 use super::job::Rect;
-use super::pattern::{Pattern, TILE, by_sample, cell_corner};
+use super::pattern::{Pattern, TILE, by_sample};
 use crate::simd::*;
 
 /// An id is a cluster's slot in the tile, above this many bits of the primitive's number in the cluster.
@@ -51,8 +51,8 @@ impl Block {
 #[derive(Default)]
 pub struct Visibility {
     pub blocks: Vec<Block>,
-    /// For each region, a closeness that none of its samples is below. It is found when a test happens to read the
-    /// whole region, and it stays true afterward, since samples only come nearer.
+    /// For each region, a closeness that none of its samples is below. It is found when a test first needs it,
+    /// and it stays true afterward, since samples only come nearer.
     farthest: [[Cell<f32>; TILE / REGION]; TILE / REGION],
 }
 
@@ -72,6 +72,11 @@ impl Visibility {
     /// Whether every sample in `rect` already holds something strictly nearer than `nearest`.
     #[inline(always)]
     pub fn hides<S: Simd>(&self, simd: S, pattern: &Pattern, rect: &Rect, nearest: f32) -> bool {
+        // Most of what is not hidden shows in its middle, which one block tells.
+        let middle = pattern.block_at(each!(|axis| (rect.min[axis] + rect.max[axis] - 1) / 2));
+        if self.blocks[middle].closeness.load(simd).simd_le(nearest).any_true() {
+            return false;
+        }
         if rect.size()[0].min(rect.size()[1]) < REGION {
             return self.scan(simd, pattern, rect, nearest).is_some();
         }
@@ -83,10 +88,10 @@ impl Visibility {
                 }
                 let region =
                     Rect { min: [column * REGION, row * REGION], max: [(column + 1) * REGION, (row + 1) * REGION] };
-                let part = region.intersection(rect);
-                let Some(farthest) = self.scan(simd, pattern, &part, nearest) else { return false };
-                if part == region {
+                if let Some(farthest) = self.scan(simd, pattern, &region, nearest) {
                     known.set(farthest.reduce_min());
+                } else if self.scan(simd, pattern, &region.intersection(rect), nearest).is_none() {
+                    return false;
                 }
             }
         }
@@ -101,8 +106,11 @@ impl Visibility {
             + 1);
         let (first, mut farthest) = (pattern.block_at(rect.min), F32::splat(simd, f32::INFINITY));
         for row in 0..rows {
-            for block in &self.blocks[first + row * pattern.stride..][..columns] {
-                farthest = farthest.min(block.closeness.load(simd));
+            // Four at a time, with the last repeated, most rows take one round, and the CPU guesses that right.
+            let blocks = &self.blocks[first + row * pattern.stride..][..columns];
+            for column in (0..columns).step_by(4) {
+                let [a, b, c, d] = each!(|k| blocks[(column + k).min(columns - 1)].closeness.load(simd));
+                farthest = farthest.min(a.min(b).min(c.min(d)));
             }
             if farthest.simd_le(nearest).any_true() {
                 return None;
@@ -111,25 +119,19 @@ impl Visibility {
         Some(farthest)
     }
 
-    /// The blocks of a cell.
-    #[inline(always)]
-    pub fn blocks_of(&self, pattern: &Pattern, cell: usize) -> impl Iterator<Item = &Block> {
-        let first = pattern.block_at(cell_corner(cell));
-        pattern.cell_block_steps[..pattern.samples].iter().map(move |step| &self.blocks[first + step])
-    }
-
-    /// The same, for a pattern of `N` samples.
+    /// The blocks of a cell, for a pattern of `N` samples.
     #[inline(always)]
     pub fn cell<const N: usize>(&self, pattern: &Pattern, cell: usize) -> [&Block; N] {
-        let first = pattern.block_at(cell_corner(cell));
+        let first = usize::from(pattern.cell_starts[cell]);
         each!(|k| &self.blocks[first + pattern.cell_block_steps[k]])
     }
 
-    /// The closeness of each sample of a cell, with a pixel in each lane.
+    /// The closeness and the id of each sample of a cell, with a pixel in each lane.
     #[inline(always)]
-    pub fn closeness_by_sample<const N: usize, S: Simd>(&self, simd: S, pattern: &Pattern, cell: usize) -> [F32<S>; N] {
+    pub fn by_sample<const N: usize, S: Simd>(&self, simd: S, pattern: &Pattern, cell: usize) -> [(F32<S>, I32<S>); N] {
         let blocks = self.cell::<N>(pattern, cell);
-        let samples = by_sample::<N, S>(each!(|k| blocks[k].closeness.load(simd).bitcast()));
-        each!(|sample| samples[sample].bitcast())
+        let closeness = by_sample::<N, S>(each!(|k| blocks[k].closeness.load(simd).bitcast()));
+        let ids = by_sample::<N, S>(each!(|k| blocks[k].ids.load(simd)));
+        each!(|sample| (closeness[sample].bitcast(), ids[sample]))
     }
 }

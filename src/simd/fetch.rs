@@ -5,13 +5,14 @@
 
 use std::ptr::read_volatile;
 
-use bytemuck::Pod;
+use bytemuck::{Pod, must_cast as cast};
 use fearless_simd::{f32x4, prelude::*, u32x16};
 
-use super::{F32, I32, Lanes, each, shuffle};
+use super::{F32, I32, LANES, Lanes, each, shuffle};
 
 /// Four numbers that are fetched together.
-pub type Row = [f32; 4];
+pub type Row = [f32; ROW];
+pub const ROW: usize = 4;
 
 /// Transposes the 4×4 matrix in each quarter of four vectors. It turns four components of sixteen lanes into
 /// sixteen [`Row`]s in memory and back again, with lane `i` in row [`row_place`]`(i)`.
@@ -42,41 +43,87 @@ pub fn fetch_rows<S: Simd>(simd: S, row: impl Fn(usize) -> Row) -> [F32<S>; 4] {
     }))
 }
 
-/// A place in a table for each lane, checked once for all of them.
-///
-/// The places stay in memory, where reading one is a single load. Taking it out of a vector register is far slower.
-pub struct Rows<'a> {
-    table: &'a [[u8; 4]],
-    offsets: &'a Lanes<i32>,
-    reach: usize,
+/// The rows of two vectors in turn.
+#[inline(always)]
+pub fn interleave_rows<S: Simd>(a: F32<S>, b: F32<S>) -> [F32<S>; 2] {
+    let ((a_low, a_high), (b_low, b_high)) = (a.split(), b.split());
+    each!(|half| {
+        let (a, b) = ([a_low, a_high][half].split(), [b_low, b_high][half].split());
+        a.0.combine(b.0).combine(a.1.combine(b.1))
+    })
 }
 
-impl<'a> Rows<'a> {
-    /// `offsets` count four-byte numbers. Rows that start up to `reach` numbers after them can then be fetched.
-    ///
+/// The four components of the row at each lane's offset in a table. Offsets count four-byte numbers.
+///
+/// # Panics
+/// If a row does not lie in the table.
+#[inline(always)]
+pub fn fetch_table<S: Simd, T: Pod>(simd: S, table: &[T], offsets: &Lanes<i32>) -> [F32<S>; 4] {
+    Offsets::new(simd, offsets, (size_of_val(table) / 4).saturating_sub(ROW - 1)).fetch(simd, table)
+}
+
+/// An offset for each lane, checked once for any number of tables.
+///
+/// The offsets stay in memory, where reading one is a single load. Taking it out of a vector register is far slower.
+pub struct Offsets<'a> {
+    offsets: &'a Lanes<i32>,
+    end: usize,
+}
+
+impl<'a> Offsets<'a> {
     /// # Panics
-    /// If such a row would not lie in the table.
+    /// Unless each is below `end`.
     #[inline(always)]
-    pub fn new<S: Simd, T: Pod>(simd: S, table: &'a [T], offsets: &'a Lanes<i32>, reach: usize) -> Self {
-        let table: &[[u8; 4]] = bytemuck::cast_slice(table);
-        let starts = table.len().saturating_sub(reach + 3).min(u32::MAX as usize);
-        assert!(offsets.load(simd).bitcast::<u32x16<S>>().simd_lt(starts as u32).all_true());
-        Self { table, offsets, reach }
+    pub fn new<S: Simd>(simd: S, offsets: &'a Lanes<i32>, end: usize) -> Self {
+        let end = end.min(u32::MAX as usize);
+        assert!(offsets.load(simd).bitcast::<u32x16<S>>().simd_lt(end as u32).all_true());
+        Self { offsets, end }
     }
 
-    /// The four components of the row that starts `ahead` numbers after each lane's offset.
+    /// The four components of the row that starts so many numbers into a table.
     #[inline(always)]
-    pub fn fetch<S: Simd>(&self, simd: S, ahead: usize) -> [F32<S>; 4] {
-        assert!(ahead <= self.reach);
-        let start = self.table[ahead..].as_ptr();
+    pub fn fetch<S: Simd, T: Pod>(&self, simd: S, table: &[T]) -> [F32<S>; 4] {
+        let row = self.reader::<1, T>(table);
         fetch_rows(
             simd,
-            // SAFETY: `new` found room in the table for a row `reach` numbers after every offset, and the offsets
-            // are still borrowed. The read is volatile only so that the vector in `new` does not stand in for it.
             #[inline(always)]
-            |lane| unsafe {
-                start.add(read_volatile(&self.offsets.0[lane]) as u32 as usize).cast::<Row>().read_unaligned()
-            },
+            |lane| cast(row(lane)[0]),
         )
+    }
+
+    /// The same for the two rows that start twice as far in. `take` gets each as soon as it is there, since narrower
+    /// registers cannot hold both.
+    #[inline(always)]
+    pub fn fetch_pairs<S: Simd, T: Pod>(&self, simd: S, table: &[T], mut take: impl FnMut(usize, [F32<S>; 4])) {
+        let pair = self.reader::<2, T>(table);
+        #[cfg(target_arch = "x86_64")]
+        if const { S::i32s::LEN == LANES } {
+            let vectors: [_; 4] =
+                each!(|vector| super::x86::separate_rows(simd, each!(|quarter| cast(*pair(4 * quarter + vector)))));
+            let _: [(); 2] = each!(|row| take(row, transpose(each!(|vector| vectors[vector][row]))));
+            return;
+        }
+        let _: [(); 2] = each!(|row| take(
+            row,
+            fetch_rows(
+                simd,
+                #[inline(always)]
+                |lane| cast(pair(lane)[row])
+            )
+        ));
+    }
+
+    /// Finds the bytes of `N` rows for a lane, at `N` times its offset.
+    #[inline(always)]
+    fn reader<'t, const N: usize, T: Pod>(&self, table: &'t [T]) -> impl Fn(usize) -> &'t [[[u8; 4]; ROW]; N] {
+        let numbers: &[[u8; 4]] = bytemuck::cast_slice(table);
+        assert!((self.end + ROW - 1) * N <= numbers.len());
+        // SAFETY: every offset is below `end`, and is still borrowed, so the table has room for its rows. The read is
+        // volatile only so that the vector in `new` does not stand in for it.
+        #[inline(always)]
+        move |lane| unsafe {
+            let offset = read_volatile(&self.offsets.0[lane]) as u32 as usize;
+            &*numbers.as_ptr().add(offset * N).cast()
+        }
     }
 }

@@ -13,7 +13,7 @@ pub use fearless_simd::{dispatch, prelude::*};
 use fearless_simd::{f32x16, i16x32, i32x16, mask32x16, u8x16};
 pub use fearless_simd_macros::simd;
 
-pub use fetch::{Row, Rows, fetch_rows, row_place, transpose};
+pub use fetch::{Offsets, ROW, Row, fetch_rows, fetch_table, interleave_rows, row_place, transpose};
 pub use level::SimdLevel;
 
 pub const LANES: usize = 16;
@@ -194,6 +194,17 @@ pub fn lookup<S: Simd>(table: I32<S>, index: I32<S>) -> I32<S> {
     I32::from_fn(table.simd, |lane| table[index[lane] as usize % LANES])
 }
 
+/// The same for a table of four vectors. Only the six lowest bits of an index count.
+#[inline(always)]
+pub fn lookup_among<S: Simd>(table: &[I32<S>; 4], index: I32<S>) -> I32<S> {
+    #[cfg(target_arch = "x86_64")]
+    if const { x86::has_avx2::<S>() } {
+        let [low, high] = each!(|half| x86::lookup_in_two(table[2 * half], table[2 * half + 1], index));
+        return (index << 26).simd_lt(0).select(high, low);
+    }
+    I32::from_fn(index.simd, |lane| table[index[lane] as usize / LANES % 4][index[lane] as usize % LANES])
+}
+
 /// In each quarter of the vector, two lanes of `a` and then two of `b`. Each two bits of `PICK` choose one.
 #[inline(always)]
 fn shuffle<const PICK: i32, S: Simd>(a: F32<S>, b: F32<S>) -> F32<S> {
@@ -213,6 +224,13 @@ pub fn inverse_sqrt<S: Simd>(x: F32<S>) -> F32<S> {
         return x86::inverse_sqrt(x);
     }
     x.sqrt().recip()
+}
+
+/// √x, to at least fourteen bits.
+#[inline(always)]
+pub fn rough_sqrt<S: Simd>(x: F32<S>) -> F32<S> {
+    // Only AVX-512 has an estimate that is good enough, and only its wide vectors have to wait for the exact root.
+    if const { S::i32s::LEN == LANES } { x * inverse_sqrt(x + f32::MIN_POSITIVE) } else { x.sqrt() }
 }
 
 /// `a` × `b` / 2¹⁵, rounded, in each half of each lane.

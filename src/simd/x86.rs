@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 use fearless_simd::x86::{Avx2, Avx512};
 use fearless_simd::{i16x32, kernel, prelude::*};
 
-use super::{F32, I32};
+use super::{F32, I32, Row};
 
 pub const fn has_avx2<S: Simd>() -> bool {
     S::i32s::LEN >= 8
@@ -49,6 +49,21 @@ pub fn shuffle<const PICK: i32, S: Simd>(a: F32<S>, b: F32<S>) -> F32<S> {
     }
 }
 
+/// A vector of the first row of each pair, and one of the second. It needs AVX-512.
+#[inline(always)]
+pub fn separate_rows<S: Simd>(simd: S, pairs: [[Row; 2]; 4]) -> [F32<S>; 2] {
+    kernel!(
+        #[inline(always)]
+        fn whole(avx512: Avx512, pairs: [__m256; 4]) -> [__m512; 2] {
+            let low = _mm512_insertf32x8::<1>(_mm512_castps256_ps512(pairs[0]), pairs[1]);
+            let high = _mm512_insertf32x8::<1>(_mm512_castps256_ps512(pairs[2]), pairs[3]);
+            [_mm512_shuffle_f32x4::<0x88>(low, high), _mm512_shuffle_f32x4::<0xdd>(low, high)]
+        }
+    );
+    let [first, second] = whole(avx512(simd), bytemuck::must_cast(pairs));
+    [vector(simd, first), vector(simd, second)]
+}
+
 #[inline(always)]
 pub fn lookup<S: Simd>(table: I32<S>, index: I32<S>) -> I32<S> {
     kernel!(
@@ -74,6 +89,21 @@ pub fn lookup<S: Simd>(table: I32<S>, index: I32<S>) -> I32<S> {
     }
     let [low, high] = registers(index);
     vector(simd, [half(avx2(simd), registers(table), low), half(avx2(simd), registers(table), high)])
+}
+
+#[inline(always)]
+pub fn lookup_in_two<S: Simd>(low: I32<S>, high: I32<S>, index: I32<S>) -> I32<S> {
+    kernel!(
+        #[inline(always)]
+        fn whole(avx512: Avx512, low: __m512i, high: __m512i, index: __m512i) -> __m512i {
+            _mm512_permutex2var_epi32(low, index, high)
+        }
+    );
+    if const { has_avx512::<S>() } {
+        vector(low.simd, whole(avx512(low.simd), registers(low), registers(high), registers(index)))
+    } else {
+        (index << 27).simd_lt(0).select(lookup(high, index), lookup(low, index))
+    }
 }
 
 #[inline(always)]

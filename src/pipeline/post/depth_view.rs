@@ -9,6 +9,7 @@ use super::{BAND, load, store};
 use crate::Background;
 use crate::pipeline::colour::{Backdrop, decode};
 use crate::pipeline::job::Job;
+use crate::pipeline::pattern::dispatch_samples;
 use crate::pipeline::tile::Tile;
 use crate::simd::*;
 
@@ -19,12 +20,7 @@ const FARTHEST_GREY: f32 = 56.0;
 /// Leaves a tile's depths in its image.
 pub fn measure(job: &Job, tile: &mut Tile) {
     tile.image.fill(0);
-    dispatch!(job.level.level, simd => match job.pattern.samples {
-        1 => measure_with::<1, _>(simd, job, tile),
-        2 => measure_with::<2, _>(simd, job, tile),
-        4 => measure_with::<4, _>(simd, job, tile),
-        _ => measure_with::<8, _>(simd, job, tile),
-    });
+    dispatch_samples!(job.level, job.pattern, simd, N => measure_with::<N, _>(simd, job, tile));
 }
 
 #[simd]
@@ -32,7 +28,7 @@ fn measure_with<const N: usize, S: Simd>(simd: S, job: &Job, tile: &mut Tile) {
     let zero = F32::splat(simd, 0.0);
     for cell in tile.cells.iter().map(|&cell| usize::from(cell)) {
         let (mut sum, mut count) = (zero, zero);
-        for closeness in tile.visibility.closeness_by_sample::<N, S>(simd, job.pattern, cell) {
+        for (closeness, _) in tile.visibility.by_sample::<N, S>(simd, job.pattern, cell) {
             let covered = closeness.simd_gt(0.0);
             (sum, count) =
                 (covered.select(sum + job.view.view_depth(closeness), sum), covered.select(count + 1.0, count));

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::{BAND, load, store};
 use crate::pipeline::colour::{Backdrop, premultiplied};
 use crate::pipeline::job::Job;
+use crate::pipeline::pattern::dispatch_samples;
 use crate::pipeline::tile::Tile;
 use crate::pipeline::visibility::PRIMITIVE_BITS;
 use crate::scene::Needs;
@@ -22,22 +23,20 @@ const STRENGTH: f32 = 2.5;
 const STEEPEST: f32 = 4.0;
 
 /// Leaves the closeness of each pixel's first sample in a tile's image, negated unless a bare point won it.
+pub fn measure(job: &Job, tile: &mut Tile) {
+    tile.image.fill(0);
+    dispatch_samples!(job.level, job.pattern, simd, N => measure_with::<N, _>(simd, job, tile));
+}
+
 #[simd]
-pub fn measure<S: Simd>(simd: S, job: &Job, tile: &mut Tile) {
+fn measure_with<const N: usize, S: Simd>(simd: S, job: &Job, tile: &mut Tile) {
     let pattern = job.pattern;
     let is_bare = |slot: usize| job.part(&job.draws[tile.slots[slot].draw]).needs.has(Needs::RELIEF);
     let all_bare = (1..tile.slots.len()).all(is_bare);
-    let first_samples = (lane_numbers(simd) * pattern.samples as i32) & (LANES as i32 - 1);
-    let block_of_pixel = lane_numbers(simd) >> (LANES / pattern.samples).ilog2();
 
-    tile.image.fill(0);
     for cell in tile.cells.iter().map(|&cell| usize::from(cell)) {
-        let (mut closeness, mut ids) = (I32::splat(simd, 0), I32::splat(simd, 0));
-        for (k, block) in tile.visibility.blocks_of(pattern, cell).enumerate() {
-            let here = block_of_pixel.simd_eq(k as i32);
-            closeness = here.select(lookup(block.closeness.load(simd).bitcast(), first_samples), closeness);
-            ids = here.select(lookup(block.ids.load(simd), first_samples), ids);
-        }
+        let (closeness, ids) = tile.visibility.by_sample::<N, S>(simd, pattern, cell)[0];
+        let mut closeness: I32<S> = closeness.bitcast();
         if !all_bare {
             closeness |= I32::from_fn(simd, |lane| i32::from(!is_bare(ids[lane] as usize >> PRIMITIVE_BITS)) << 31);
         }

@@ -68,7 +68,7 @@ impl Primitives {
             let [first, last] =
                 each!(|end| (([extent.min, extent.max][end][axis] + inset - 1) >> pitch_bits).min(lines).max(0));
             let numbers: [I32<S>; VECTORS] =
-                each!(|vector| (vertices.coordinates[axis][vector].load(simd) + (inset - 1)) >> pitch_bits);
+                each!(|vector| (vertices.components[axis][vector].load(simd) + (inset - 1)) >> pitch_bits);
             byte_table(if last - first < 256 {
                 each!(|vector| numbers[vector].max(first).min(last) - first)
             } else {

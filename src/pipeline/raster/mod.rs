@@ -10,6 +10,7 @@ mod lines;
 mod overhang;
 mod points;
 mod setup;
+mod sieve;
 mod small;
 mod target;
 mod transform;
@@ -121,6 +122,9 @@ impl Rasterizer {
         match (part.kind, extent) {
             (Kind::Triangles, Some(extent)) => {
                 self.primitives.assemble(simd, &context, cluster, &self.vertices, &extent);
+                if sieve::is_worthwhile(job.pattern, &extent, cluster.primitive_count) {
+                    sieve::sift(simd, &job.pattern.period, &self.vertices, &mut self.primitives);
+                }
                 self.draw_triangles(simd, &context, target)
             }
             (Kind::Lines, Some(_)) => {

@@ -77,8 +77,7 @@ impl SmallTriangles {
         visits.clear();
         for packet in 0..primitives.len.div_ceil(LANES).min(CAPACITY / LANES) {
             let words = &primitives.words.as_chunks().0[packet];
-            let [(x0, y0, z0, _), (x1, y1, z1, _), (x2, y2, z2, _)] =
-                each!(|corner| vertices.fetch(simd, words, corner));
+            let [(x0, y0, z0), (x1, y1, z1), (x2, y2, z2)] = vertices.fetch_corners(simd, words);
 
             let (min, max) = ([x0.min(x1).min(x2), y0.min(y1).min(y2)], [x0.max(x1).max(x2), y0.max(y1).max(y2)]);
             let boxes = Boxes::new(context, min, max);

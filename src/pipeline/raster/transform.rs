@@ -36,8 +36,10 @@ pub struct Extent {
 #[derive(Zeroable)]
 pub struct ScreenVertices {
     rows: [Lanes<f32>; CAPACITY / 4],
-    /// The cluster's x and y again, by component. Lane `i` holds vertex [`row_place`]`(i)`.
-    pub coordinates: [[Lanes<i32>; VECTORS]; 2],
+    /// The cluster's own x, y and closeness again, by component. Lane `i` holds vertex [`row_place`]`(i)`.
+    pub components: [[Lanes<i32>; VECTORS]; 3],
+    /// Whether there are others than the cluster's own.
+    has_added: bool,
 }
 
 impl ScreenVertices {
@@ -60,12 +62,14 @@ impl ScreenVertices {
             let snapped: [I32<S>; 2] = each!(|axis| snap([x, y][axis] * inverse_w) - corner[axis]);
 
             self.store(vector, snapped, closeness, inverse_w);
+            self.components[2][vector].store(closeness.bitcast());
             for axis in 0..2 {
-                self.coordinates[axis][vector].store(snapped[axis]);
+                self.components[axis][vector].store(snapped[axis]);
                 (min[axis], max[axis]) = (min[axis].min(snapped[axis]), max[axis].max(snapped[axis]));
             }
             (nearest, all_inside) = (nearest.max(closeness), all_inside & inside);
         }
+        self.has_added = false;
         if !all_inside.all_true() {
             return None;
         }
@@ -77,6 +81,7 @@ impl ScreenVertices {
     /// Stores one vector of vertices. Lane `i` becomes vertex [`row_place`]`(i)` of those sixteen.
     #[inline(always)]
     pub fn store<S: Simd>(&mut self, vector: usize, [x, y]: [I32<S>; 2], closeness: F32<S>, inverse_w: F32<S>) {
+        self.has_added = true;
         for (place, rows) in
             self.rows[4 * vector..][..4].iter_mut().zip(transpose([x.bitcast(), y.bitcast(), closeness, inverse_w]))
         {
@@ -98,6 +103,24 @@ impl ScreenVertices {
         (x.bitcast(), y.bitcast(), closeness, inverse_w)
     }
 
+    /// The x, y and closeness of the three vertices that each word names.
+    #[inline(always)]
+    pub fn fetch_corners<S: Simd>(&self, simd: S, words: &[i32; LANES]) -> [(I32<S>, I32<S>, F32<S>); 3] {
+        // With whole vectors in its registers, the CPU picks from those faster than it loads from memory.
+        if const { S::i32s::LEN == LANES } && !self.has_added {
+            let places = component_places(I32::load_array_ref(simd, words));
+            let [x, y, closeness]: [[I32<S>; 3]; 3] = each!(|i| {
+                let table = each!(|vector| self.components[i][vector].load(simd));
+                each!(|corner| lookup_among(&table, places >> (8 * corner as u32)))
+            });
+            return each!(|corner| (x[corner], y[corner], closeness[corner].bitcast()));
+        }
+        each!(|corner| {
+            let (x, y, closeness, _) = self.fetch(simd, words, corner);
+            (x, y, closeness)
+        })
+    }
+
     #[inline(always)]
     pub fn get(&self, index: u8) -> ScreenVertex {
         bytemuck::cast_slice(&self.rows)[usize::from(index)]
@@ -105,8 +128,15 @@ impl ScreenVertices {
 
     #[inline(always)]
     pub fn set(&mut self, index: u8, vertex: ScreenVertex) {
+        self.has_added = true;
         bytemuck::cast_slice_mut(&mut self.rows)[usize::from(index)] = vertex;
     }
+}
+
+/// Where the vertex that each byte names lies among the [`components`](ScreenVertices::components).
+#[inline(always)]
+pub fn component_places<S: Simd>(words: I32<S>) -> I32<S> {
+    (words & 0x0030_3030) | ((words << 2) & 0x000c_0c0c) | ((words >> 2) & 0x0003_0303)
 }
 
 #[inline(always)]

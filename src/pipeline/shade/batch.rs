@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use super::fragments::{Fragments, Places};
-use super::records::{Fetcher, Layout, Records};
+use super::layout::Layout;
+use super::records::{Fetcher, Records};
 use crate::simd::*;
 
 /// The most vectors in a batch.
@@ -32,8 +33,9 @@ pub struct Batch<'a> {
     pub vectors: Range<usize>,
     pub addresses: &'a [Lanes<i32>],
     places: &'a [Lanes<i32>],
-    records: &'a Records,
-    uniform: bool,
+    pub records: &'a Records,
+    /// Each vector shows one primitive.
+    pub uniform: bool,
 }
 
 impl<'a> Batch<'a> {

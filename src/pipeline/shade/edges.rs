@@ -5,7 +5,7 @@
 
 use super::batch::{Batch, Triples, load_triple, store_triple};
 use super::planes::{Packet, unpack_normal};
-use super::records::{Records, evaluate};
+use super::records::{Plane, evaluate};
 use super::studio::diffuse;
 use super::weights::{Weights, dot, in_tile};
 use crate::pipeline::colour::Rgb;
@@ -18,18 +18,17 @@ const WIDTH_PIXELS: f32 = 1.2;
 /// The distance to an edge that is not drawn, in pixels.
 const FAR_FROM_EDGE: f32 = 1e6;
 
-/// Stores the planes of the distances to the edges.
+/// The planes of the distances to the edges.
 ///
 /// A corner's weight is 0 along the edge across from it, so over its gradient's length it is the distance from there.
 #[inline(always)]
-pub fn push_planes<S: Simd>(
+pub fn planes<S: Simd>(
     job: &Job,
     draw: &Draw,
     centre: [f32; 2],
     packet: &Packet,
     weights: &Weights<S>,
-    records: &mut Records,
-) {
+) -> [Plane<S>; 3] {
     let (simd, [first, second]) = (weights.clockwise.token(), weights.corners);
     let (part, zero) = (job.part(draw), F32::splat(simd, 0.0));
     let places = packet.primitives.0.map(|place| place as usize);
@@ -50,9 +49,9 @@ pub fn push_planes<S: Simd>(
     let no_edge =
         zero + if part.kind != Kind::Triangles && job.settings.show == Show::Wireframe { 0.0 } else { FAR_FROM_EDGE };
 
-    for (edge, weight) in
-        [second, each!(|i| weights.inverse_w[i] - first[i] - second[i]), first].into_iter().enumerate()
-    {
+    let across = [second, each!(|i| weights.inverse_w[i] - first[i] - second[i]), first];
+    each!(|edge| {
+        let weight = across[edge];
         // An edge is an outline if the surface beyond it goes to the same side on the screen as this triangle.
         let (packed, rows) = (neighbours[edge].bitcast::<I32<S>>(), draw.transform.clip_from_mesh);
         let onward = unpack_normal(packed);
@@ -62,13 +61,13 @@ pub fn push_planes<S: Simd>(
         let drawn = (diagonals & (1 << edge)).simd_eq(0);
         let scale = drawn.select(inverse_sqrt(weight[0].mul_add(weight[0], weight[1] * weight[1]) + 1e-30), zero);
         let offset = weight[2] * scale - outline.select(zero + WIDTH_PIXELS / 2.0, zero);
-        records.push_row([
+        [
             weight[0] * scale,
             weight[1] * scale,
             drawn.select(offset, no_edge),
             outline.select(zero, zero - FAR_FROM_EDGE),
-        ]);
-    }
+        ]
+    })
 }
 
 /// A wireframe's faces take the background's colour, and its lines one that stands out from that.
@@ -88,22 +87,13 @@ impl Wireframe {
     }
 }
 
-/// Draws edges over `colours`, or a `wireframe` in their place. The planes of the distances start at `row`.
+/// Draws edges over `colours`, or a `wireframe` in their place.
 #[simd]
-pub fn draw<S: Simd>(
-    simd: S,
-    batch: &Batch,
-    row: usize,
-    wireframe: Option<Wireframe>,
-    normals: &Triples,
-    colours: &mut Triples,
-) {
+pub fn draw<S: Simd>(simd: S, batch: &Batch, wireframe: Option<Wireframe>, normals: &Triples, colours: &mut Triples) {
     for index in batch.indices() {
-        let (record, pixel) = (batch.record(simd, index), batch.places(simd, index).pixel());
-        let [a, b, c] = each!(|edge| {
-            let plane = record.row(simd, row + edge);
-            evaluate(plane, pixel).max(plane[3]).abs()
-        });
+        let (planes, pixel) =
+            (batch.record(simd, index).get(simd, &batch.records.edges), batch.places(simd, index).pixel());
+        let [a, b, c] = each!(|edge| evaluate(planes[edge], pixel).max(planes[edge][3]).abs());
         let cover = saturate(WIDTH_PIXELS / 2.0 + 0.5 - a.min(b).min(c));
 
         let (surface, ink): (Rgb<S>, Rgb<S>) = if let Some(Wireframe { fill, line }) = wireframe {

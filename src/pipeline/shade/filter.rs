@@ -1,4 +1,5 @@
-//! Trilinear filtering, as a queue of *taps*: each the four texels around sixteen points, in one level for each.
+//! Trilinear filtering, as a queue of *taps*: each the four texels around sixteen points, in one level for each. A
+//! batch's taps are all aimed before any is filtered, which gives their texels time to come from memory.
 //!
 //! Texels are filtered in 16 bits, two channels to a lane. Decoding every texel from sRGB would cost more than all the
 //! rest, and mixing the bytes as they are would darken each edge in the image. Their squares are close to linear light
@@ -18,8 +19,6 @@ pub const LEVEL_BITS: u32 = 24;
 const FRACTION_BITS: u32 = 8;
 const ONE: i32 = 1 << FRACTION_BITS;
 const CAPACITY: usize = 2 * BATCH;
-/// Taps that are filtered while a later one's texels come from memory.
-const LOOKAHEAD: usize = 8;
 
 /// Red and blue, and green and alpha, in the halves of a lane.
 type Texels<S> = [I32<S>; 2];
@@ -52,7 +51,6 @@ struct Tap {
     /// How far the points lie between them across and down, and how much the tap counts against what is already
     /// there, as weights for [`mix_pairs`].
     weights: [Lanes<i32>; 3],
-    texture: usize,
     /// The vector of fragments that it is for.
     vector: usize,
 }
@@ -63,28 +61,43 @@ pub struct Taps {
     len: usize,
 }
 
-impl Taps {
-    pub fn is_full(&self) -> bool {
-        self.len + 2 > CAPACITY
-    }
+/// A sampler and the shape of its texture. As a copy, it stays in registers for a whole batch.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    sampler: Sampler,
+    texels: &'a [[u8; 4]],
+    size: [i32; 2],
+    texel_size: [f32; 2],
+    level_starts: [i32; LANES],
+    last_level: i32,
+}
 
+impl<'a> Source<'a> {
+    #[inline(always)]
+    pub fn new(scene: &'a Scene, sampler: usize) -> Self {
+        let sampler = scene.samplers[sampler];
+        let Texture { width, height, texel_size, ref texels, level_starts, last_level, .. } =
+            scene.textures[sampler.texture];
+        Self {
+            sampler,
+            texels,
+            size: [width as i32, height as i32],
+            texel_size,
+            level_starts,
+            last_level: last_level as i32,
+        }
+    }
+}
+
+impl Taps {
     /// Queues the one or two taps that some `lanes` of a vector of fragments need.
     #[inline(always)]
-    pub fn add<S: Simd>(
-        &mut self,
-        scene: &Scene,
-        sampler: usize,
-        vector: usize,
-        lanes: Mask<S>,
-        texel: [F32<S>; 2],
-        level: I32<S>,
-    ) {
-        let (sampler, simd) = (&scene.samplers[sampler], level.simd);
-        let texture = &scene.textures[sampler.texture];
+    pub fn add<S: Simd>(&mut self, source: &Source, vector: usize, lanes: Mask<S>, texel: [F32<S>; 2], level: I32<S>) {
+        let (Source { sampler, last_level, .. }, simd) = (*source, level.simd);
         // The other lanes are all sent to one place, so that they cause no misses in the cache.
-        let (lanes, last_level) = (lanes.to_vector(), texture.last_level as i32);
+        let lanes = lanes.to_vector();
         let uv = each!(|i| wrap(
-            (texel[i].bitcast::<I32<S>>() & lanes).bitcast::<F32<S>>() * texture.texel_size[i],
+            (texel[i].bitcast::<I32<S>>() & lanes).bitcast::<F32<S>>() * source.texel_size[i],
             sampler.wrap[i]
         ));
         let level = level.min(last_level << LEVEL_BITS) & lanes;
@@ -100,43 +113,37 @@ impl Taps {
         let (finer, whole) = (level >> LEVEL_BITS, lanes & 0x7fff_7fff);
         if minified.any_true() {
             let share = weight(level >> (LEVEL_BITS - FRACTION_BITS));
-            self.next(sampler, vector, whole).aim(sampler, texture, finer, uv, nearest);
-            self.next(sampler, vector, share).aim(sampler, texture, (finer + 1).min(last_level), uv, nearest);
+            self.next(vector, whole).aim(source, finer, uv, nearest);
+            self.next(vector, share).aim(source, (finer + 1).min(last_level), uv, nearest);
         } else {
-            self.next(sampler, vector, whole).aim(sampler, texture, I32::splat(simd, 0), uv, nearest);
+            self.next(vector, whole).aim(source, I32::splat(simd, 0), uv, nearest);
         }
     }
 
     #[inline(always)]
-    fn next<S: Simd>(&mut self, sampler: &Sampler, vector: usize, share: I32<S>) -> &mut Tap {
+    fn next<S: Simd>(&mut self, vector: usize, share: I32<S>) -> &mut Tap {
         let tap = &mut self.queue[self.len];
         self.len += 1;
-        (tap.texture, tap.vector) = (sampler.texture, vector);
+        tap.vector = vector;
         tap.weights[2].store(share);
         tap
     }
 
     /// Mixes each tap into its vector of `results`, and empties the queue.
     #[inline(always)]
-    pub fn filter<S: Simd>(&mut self, simd: S, scene: &Scene, channels: Channels, results: &mut [Filtered]) {
+    pub fn filter<S: Simd>(&mut self, simd: S, source: &Source, channels: Channels, results: &mut [Filtered]) {
         match channels {
-            Channels::Colour => self.filter_with::<true, S>(simd, scene, results),
-            Channels::Alpha => self.filter_with::<false, S>(simd, scene, results),
+            Channels::Colour => self.filter_with::<true, S>(simd, source.texels, results),
+            Channels::Alpha => self.filter_with::<false, S>(simd, source.texels, results),
         }
     }
 
     #[simd]
-    fn filter_with<const COLOUR: bool, S: Simd>(&mut self, simd: S, scene: &Scene, results: &mut [Filtered]) {
-        let taps = &self.queue[..self.len];
-        taps.iter().take(LOOKAHEAD).for_each(|tap| tap.prefetch(scene));
-        for (index, tap) in taps.iter().enumerate() {
-            if let Some(later) = taps.get(index + LOOKAHEAD) {
-                later.prefetch(scene);
-            }
+    fn filter_with<const COLOUR: bool, S: Simd>(&mut self, simd: S, texels: &[[u8; 4]], results: &mut [Filtered]) {
+        for tap in &self.queue[..self.len] {
             let [across, down, share] = each!(|i| tap.weights[i].load(simd));
             let [upper, lower] = each!(|row| {
-                let [left, right, ..] =
-                    Rows::new(simd, &scene.textures[tap.texture].texels, &tap.rows[row], 0).fetch(simd, 0);
+                let [left, right, ..] = fetch_table(simd, texels, &tap.rows[row]);
                 mix(unpack::<COLOUR, S>(left.bitcast()), unpack::<COLOUR, S>(right.bitcast()), across)
             });
             let result = &mut results[tap.vector];
@@ -153,30 +160,22 @@ impl Taps {
 impl Tap {
     /// Asks for the texels along the diagonal of a cell, which share their lines of the cache with most of the rest.
     #[inline(always)]
-    fn prefetch(&self, scene: &Scene) {
+    fn prefetch(&self, texels: &[[u8; 4]]) {
         for lane in [0, 5, 10, 15] {
-            prefetch(&scene.textures[self.texture].texels, self.rows[lane / 8].0[lane] as usize, 1);
+            prefetch(texels, self.rows[lane / 8].0[lane] as usize, 1);
         }
     }
 
     /// Finds the four texels around `uv`. Lanes in `nearest` take just one of them.
     #[inline(always)]
-    fn aim<S: Simd>(
-        &mut self,
-        sampler: &Sampler,
-        texture: &Texture,
-        level: I32<S>,
-        uv: [F32<S>; 2],
-        nearest: Option<Mask<S>>,
-    ) {
+    fn aim<S: Simd>(&mut self, source: &Source, level: I32<S>, uv: [F32<S>; 2], nearest: Option<Mask<S>>) {
         let simd = level.simd;
-        let size: [I32<S>; 2] =
-            each!(|axis| (I32::splat(simd, [texture.width, texture.height][axis] as i32) >> level).max(1));
+        let size: [I32<S>; 2] = each!(|axis| (I32::splat(simd, source.size[axis]) >> level).max(1));
         let [x, y] = each!(|axis| {
             // Texels' centres are at +0.5, and the border puts everything one texel further on.
             let side = size[axis] << FRACTION_BITS;
             let mut at = uv[axis].mul_add(side.to_float::<F32<S>>(), 0.5 + ONE as f32 / 2.0).to_int::<I32<S>>();
-            if sampler.wrap[axis] != Wrap::Repeat {
+            if source.sampler.wrap[axis] != Wrap::Repeat {
                 at = at.max(ONE).min(side);
             }
             if let Some(nearest) = nearest {
@@ -186,11 +185,12 @@ impl Tap {
             at >> FRACTION_BITS
         });
         let stride = size[0] + 2;
-        let upper = lookup(I32::load_array(simd, texture.level_starts), level) + y * stride + x;
+        let upper = lookup(I32::load_array(simd, source.level_starts), level) + y * stride + x;
         for (row, start) in self.rows.iter_mut().zip([upper, upper + stride]) {
             // Only a coordinate that is not a number can be out of range.
-            row.store(start.bitcast::<u32x16<S>>().min(texture.texels.len() as u32 - 4).bitcast());
+            row.store(start.bitcast::<u32x16<S>>().min(source.texels.len() as u32 - 4).bitcast());
         }
+        self.prefetch(source.texels);
     }
 }
 

@@ -3,40 +3,37 @@
 //! The primitive at a pixel's first sample is shaded in place, a cell to a vector. Others, which only pixels on an
 //! edge have, are packed into a list. So the cost of MSAA follows the number of edge pixels.
 
-use bytemuck::Zeroable;
-
-use crate::pipeline::pattern::{CELLS, MAX_SAMPLES, Pattern, by_sample, cell_corner, place};
+use crate::pipeline::pattern::{CELLS, MAX_SAMPLES, Pattern, cell_corner, dispatch_samples, place};
 use crate::pipeline::visibility::Visibility;
 use crate::simd::*;
 
-/// Above a fragment's [`place`] are four bits for how many samples it won, and then a bit for each of them.
+/// Above a fragment's [`place`] are four bits for how many samples it won, and then a bit for each of them. A pixel's
+/// first fragment also has four for how many samples are not background.
 const COUNT_SHIFT: u32 = 16;
 const SAMPLES_SHIFT: u32 = 20;
+const COVERED_SHIFT: u32 = 28;
 
 /// A cell in which something is visible.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Default)]
 pub struct Cell {
-    /// The share of each pixel's samples that are not background.
-    pub coverage: Lanes<f32>,
-    pub number: usize,
-
-    /// Where its other fragments start in the list.
-    pub others_start: usize,
+    pub number: u16,
+    /// Where its other fragments start among the packed ones.
+    pub others_start: u32,
     /// For each later sample, the pixels that have a fragment that starts at it.
     pub others: [u16; MAX_SAMPLES - 1],
 }
 
 /// A list of fragments.
 ///
-/// Cells that show one primitive fill it from the start, as they are cheaper to shade. Mixed cells fill it downward
-/// from vector [`CELLS`], and the packed fragments upward from there.
+/// Cells that show one primitive come first, as they are cheaper to shade, and then the mixed cells. The packed
+/// fragments start at vector [`CELLS`].
 #[derive(Default)]
 pub struct Fragments {
     /// Each one's primitive, until the planes are set up, and then its record.
     pub ids: Vec<Lanes<i32>>,
     pub places: Vec<Lanes<i32>>,
     uniform_end: usize,
-    mixed_start: usize,
+    mixed_end: usize,
     /// In fragments, not vectors.
     end: usize,
     /// Each vector of packed fragments shows one primitive.
@@ -60,6 +57,12 @@ impl<S: Simd> Places<S> {
         ((self.0 >> COUNT_SHIFT) & 0xf).to_float()
     }
 
+    /// How many of its pixel's samples are not background. Only a pixel's first fragment knows.
+    #[inline(always)]
+    pub fn covered_count(&self) -> F32<S> {
+        ((self.0 >> COVERED_SHIFT) & 0xf).to_float()
+    }
+
     #[inline(always)]
     pub fn won(&self, sample: usize) -> Mask<S> {
         (self.0 & (1 << (SAMPLES_SHIFT as usize + sample))).simd_ne(0)
@@ -74,7 +77,7 @@ impl Fragments {
 
     /// The other vectors of fragments at first samples.
     pub fn mixed(&self) -> std::ops::Range<usize> {
-        self.mixed_start..CELLS
+        self.uniform_end..self.mixed_end
     }
 
     /// The vectors of packed fragments.
@@ -82,26 +85,23 @@ impl Fragments {
         CELLS..self.end.div_ceil(LANES)
     }
 
-    /// Makes sure of room for `vectors` more after the first `end` fragments, and for a store that runs past them.
-    #[inline(always)]
-    fn make_room(&mut self, end: usize, vectors: usize) {
-        let needed = end / LANES + vectors + 2;
-        if needed > self.ids.len() {
-            self.ids.resize(needed + CELLS / 4, Lanes::default());
-            self.places.resize(self.ids.len(), Lanes::default());
-        }
+    /// Makes sure of room for `vectors` of packed fragments, and for a store that runs past them.
+    fn make_room(&mut self, vectors: usize) {
+        self.ids.resize(self.ids.len().max(CELLS + vectors + 1), Lanes::default());
+        self.places.resize(self.ids.len(), Lanes::default());
     }
 
-    /// Empties the list, to be filled by [`push`](Self::push).
-    pub fn clear(&mut self) {
-        (self.uniform_end, self.mixed_start, self.end, self.packed_uniform) = (0, CELLS, CELLS * LANES, true);
+    /// Empties the list, to be filled by [`push`](Self::push) with up to `count` fragments.
+    pub fn clear(&mut self, count: usize) {
+        self.make_room(count.div_ceil(LANES));
+        (self.uniform_end, self.mixed_end, self.end, self.packed_uniform) = (0, 0, CELLS * LANES, true);
     }
 
     /// Adds the first `count` of `places` for one primitive.
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, id: i32, places: I32<S>, count: usize) {
         let (start, simd) = (self.end, places.simd);
-        self.make_room(start, 1);
+
         first_lanes(simd, count)
             .select(I32::splat(simd, id), I32::splat(simd, 0))
             .store_slice(&mut flat_mut(&mut self.ids)[start..][..LANES]);
@@ -112,12 +112,7 @@ impl Fragments {
 
     /// Lists the fragments in some cells of `visibility`.
     pub fn find(&mut self, level: SimdLevel, pattern: &Pattern, visibility: &Visibility, cells: &[u16]) {
-        dispatch!(level.level, simd => match pattern.samples {
-            1 => self.find_with::<1, _>(simd, pattern, visibility, cells),
-            2 => self.find_with::<2, _>(simd, pattern, visibility, cells),
-            4 => self.find_with::<4, _>(simd, pattern, visibility, cells),
-            _ => self.find_with::<8, _>(simd, pattern, visibility, cells),
-        });
+        dispatch_samples!(level, pattern, simd, N => self.find_with::<N, _>(simd, pattern, visibility, cells));
     }
 
     #[simd]
@@ -130,42 +125,29 @@ impl Fragments {
     ) {
         let zero = I32::splat(simd, 0);
         let share = |sample: usize| 1 << COUNT_SHIFT | 1 << (SAMPLES_SHIFT as usize + sample);
-        let whole_pixel: i32 = (0..N).map(share).sum();
-        let (mut uniform_end, mut mixed_start, mut end) = (0, CELLS, CELLS * LANES);
+        let whole_pixel = (0..N).map(share).sum::<i32>() | (N as i32) << COVERED_SHIFT;
+        let cell_places = pattern.cell_places.load(simd);
+        let mut sorted = [[0; CELLS]; 2];
+        let [uniform, mixed] = sort_cells::<N, S>(simd, pattern, visibility, cells, &mut sorted);
+        let mut end = CELLS * LANES;
+        self.cells.clear();
+        self.cells.extend(uniform.iter().chain(mixed).map(|&number| Cell { number, ..Cell::default() }));
+        self.make_room(mixed.len() * (N - 1));
+        let (all_ids, all_places) = (&mut self.ids[..], &mut self.places[..]);
 
-        self.cells.resize(CELLS, Cell::zeroed());
-        self.make_room(end, N);
-        for number in cells.iter().map(|&cell| usize::from(cell)) {
-            let blocks = visibility.cell::<N>(pattern, number);
-            let ids: [I32<S>; N] = each!(|k| blocks[k].ids.load(simd));
-            let first_id = blocks[0].ids.0[0];
-            let mut differences = zero;
-            for ids in ids {
-                differences |= ids ^ first_id;
-            }
-            let uniform = differences.simd_eq(0).all_true();
-            if uniform && first_id == 0 {
-                continue;
-            }
-            let places = pattern.cell_places.load(simd) + place(cell_corner(number));
-
-            (uniform_end, mixed_start) = (uniform_end + usize::from(uniform), mixed_start - usize::from(!uniform));
-            let vector = if uniform { uniform_end - 1 } else { mixed_start };
-            let cell = &mut self.cells[vector];
-            (cell.number, cell.others_start, cell.others) = (number, end, [0; _]);
-            if N > 1 && uniform {
-                self.ids[vector].store(ids[0]);
-                self.places[vector].store(places + whole_pixel);
-                cell.coverage.store(F32::splat(simd, 1.0));
-                continue;
-            }
-
-            let ids = by_sample::<N, S>(ids);
+        for ((ids, places), &number) in all_ids.iter_mut().zip(all_places.iter_mut()).zip(uniform) {
+            ids.store(I32::splat(simd, visibility.cell::<1>(pattern, number.into())[0].ids.0[0]));
+            places.store(cell_places + (place(cell_corner(number.into())) + whole_pixel));
+        }
+        for (vector, cell) in self.cells.iter_mut().enumerate().skip(uniform.len()) {
+            let samples = visibility.by_sample::<N, S>(simd, pattern, cell.number.into());
+            let ids: [I32<S>; N] = each!(|sample| samples[sample].1);
+            let places = cell_places + place(cell_corner(cell.number.into()));
+            cell.others_start = (end - CELLS * LANES) as u32;
             let (mut counted, mut covered): ([Mask<S>; N], _) = (each!(|sample| ids[sample].simd_eq(0)), zero);
             for background in counted {
-                covered += background.select(zero, zero + 1);
+                covered += background.select(zero, zero + (1 << COVERED_SHIFT));
             }
-            cell.coverage.store(covered.to_float::<F32<S>>() * (1.0 / N as f32));
             for sample in 0..N {
                 // A fragment starts at each sample that no earlier one has counted, and takes the later ones like it.
                 let starts = !counted[sample];
@@ -176,18 +158,43 @@ impl Fragments {
                     counted[later] |= same;
                 }
                 if sample == 0 {
-                    self.ids[vector].store(ids[0]);
-                    self.places[vector].store(places + (starts.to_vector() & won));
+                    all_ids[vector].store(ids[0]);
+                    all_places[vector].store(places + covered + (starts.to_vector() & won));
                 } else {
                     cell.others[sample - 1] = starts.to_bitmask() as u16;
-                    append(flat_mut(&mut self.places), end, places + won, starts);
-                    end = append(flat_mut(&mut self.ids), end, ids[sample], starts);
+                    append(flat_mut(all_places), end, places + won, starts);
+                    end = append(flat_mut(all_ids), end, ids[sample], starts);
                 }
             }
-            self.make_room(end, N);
         }
         // The rest of the last vector is background.
         zero.store_slice(&mut flat_mut(&mut self.ids)[end..][..LANES]);
-        (self.uniform_end, self.mixed_start, self.end, self.packed_uniform) = (uniform_end, mixed_start, end, false);
+        (self.uniform_end, self.mixed_end, self.end, self.packed_uniform) =
+            (uniform.len(), self.cells.len(), end, false);
     }
+}
+
+/// The cells that show one primitive, and those that show more. Which a cell is cannot be guessed, so it is written
+/// to both lists, and only then kept or not.
+#[inline(always)]
+fn sort_cells<'a, const N: usize, S: Simd>(
+    simd: S,
+    pattern: &Pattern,
+    visibility: &Visibility,
+    cells: &[u16],
+    [uniform, mixed]: &'a mut [[u16; CELLS]; 2],
+) -> [&'a [u16]; 2] {
+    let (mut uniform_len, mut mixed_len) = (0, 0);
+    for &number in cells {
+        let blocks = visibility.cell::<N>(pattern, number.into());
+        let (first_id, mut differences) = (blocks[0].ids.0[0], I32::splat(simd, 0));
+        for block in blocks {
+            differences |= block.ids.load(simd) ^ first_id;
+        }
+        let is_mixed = differences.simd_ne(0).any_true();
+        (uniform[uniform_len % CELLS], mixed[mixed_len % CELLS]) = (number, number);
+        uniform_len += usize::from(!is_mixed & (first_id != 0));
+        mixed_len += usize::from(is_mixed);
+    }
+    [&uniform[..uniform_len], &mixed[..mixed_len]]
 }

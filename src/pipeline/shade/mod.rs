@@ -7,6 +7,7 @@ mod batch;
 mod edges;
 mod filter;
 mod fragments;
+mod layout;
 mod material;
 mod planes;
 mod records;
@@ -21,7 +22,7 @@ mod weights;
 use bytemuck::zeroed_box;
 
 pub use fragments::{Fragments, Places};
-pub use records::{Layout, Purpose};
+pub use layout::{Layout, Purpose};
 pub use shaded::Shaded;
 
 use self::batch::Batch;

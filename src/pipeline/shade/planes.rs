@@ -1,7 +1,7 @@
 //! Makes the records of sixteen primitives at once: a plane over the screen for each of their attributes.
 
 use super::edges;
-use super::records::Records;
+use super::records::{Plane, Records};
 use super::weights::{Vector, Weights, dot, in_tile};
 use crate::pipeline::job::{Draw, Job, Rect};
 use crate::pipeline::pattern::SUBPIXELS;
@@ -13,7 +13,7 @@ pub const NO_SAMPLER: i32 = -1;
 /// Sixteen primitives of one part.
 #[derive(Default)]
 pub struct Packet {
-    /// Where their corners are in the part's vertices, and in its other attributes, as offsets for [`Rows`].
+    /// Where their corners are in the part's vertices, and in its other attributes, as offsets for [`fetch_table`].
     pub vertices: [Lanes<i32>; 3],
     pub attributes: [Lanes<i32>; 3],
     /// Their numbers, as if every cluster of the part were full.
@@ -27,7 +27,7 @@ impl Packet {
         let mut corners = [[I32::splat(simd, 0); 2]; 3];
         for k in 0..3 {
             corners[k] = if k < kind.corners() {
-                let [first, second, ..] = Rows::new(simd, attribute, &self.attributes[k], 0).fetch(simd, 0);
+                let [first, second, ..] = fetch_table(simd, attribute, &self.attributes[k]);
                 [first.bitcast(), second.bitcast()]
             } else {
                 corners[0]
@@ -51,13 +51,14 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
             (points[k], z[k], packed_normals[k]) = (points[0], z[0], packed_normals[0]);
             continue;
         }
-        let vertex = Rows::new(simd, &part.vertices, &packet.vertices[k], 0).fetch(simd, 0);
+        let vertex = fetch_table(simd, &part.vertices, &packet.vertices[k]);
         let [x, y, w, clip_z] = transform.apply([vertex[0], vertex[1], vertex[2]]);
         (points[k], z[k], packed_normals[k]) = (in_tile([x, y, w], centre), clip_z, vertex[3]);
     }
     let weights = Weights::new(part.kind, points);
 
-    if layout.normal.is_some() {
+    records.len += LANES;
+    if layout.normal {
         let matrix = transform.view_from_normal.transpose().to_cols_array_2d();
         let normals: [Vector<S>; 3] = each!(|k| {
             if !look.has_normals {
@@ -72,53 +73,40 @@ pub fn make_records<S: Simd>(simd: S, job: &Job, tile: &Rect, draw: &Draw, packe
             let scale = inverse_sqrt(dot(normal, normal) + 1e-30);
             each!(|i| normal[i] * back.select(-scale, scale))
         });
-        for (i, colour) in look.colour.to_array().into_iter().enumerate() {
-            records.push_row(weights.row(each!(|k| normals[k][i]), colour));
-        }
+        records.normal.push(each!(|i| weights.row(each!(|k| normals[k][i]), look.colour[i])));
     }
-    if layout.inverse_w.is_some() {
+    if layout.inverse_w {
         let [a, b, c] = weights.inverse_w;
-        records.push_row([a, b, c, zero + look.opacity]);
+        records.inverse_w.push([[a, b, c, zero + look.opacity]]);
     }
-    for (row, map) in [
-        (layout.colour_map, look.colour_map),
-        (layout.alpha_map, look.alpha_map),
-        (layout.emission_map, look.emission_map),
+    for (wanted, field, map) in [
+        (layout.colour_map, &mut records.colour_map, look.colour_map),
+        (layout.alpha_map, &mut records.alpha_map, look.alpha_map),
+        (layout.emission_map, &mut records.emission_map, look.emission_map),
     ] {
-        if row.is_some() {
-            push_map(part, map, packet, &weights, records);
+        if wanted {
+            field.push(map_planes(part, map, packet, &weights));
         }
     }
-    for (row, channels) in [(layout.vertex_colour, 0..3), (layout.vertex_alpha, 3..4)] {
-        if row.is_some() {
-            let colours = if part.colours.is_empty() {
-                [[I32::splat(simd, -1); 2]; 3]
-            } else {
-                packet.fetch(simd, part.kind, &part.colours)
-            };
-            for channel in channels {
-                let value =
-                    |k: usize| ((colours[k][channel / 2] >> (channel as u32 % 2 * 16)) & 0xffff).to_float::<F32<S>>();
-                records.push_row(weights.row(each!(|k| value(k) * (1.0 / 65535.0)), 0.0));
-            }
+    if layout.vertex_colour || layout.vertex_alpha {
+        let [red, green, blue, alpha] = colour_planes(part, packet, &weights);
+        if layout.vertex_colour {
+            records.vertex_colour.push([red, green, blue]);
+        }
+        if layout.vertex_alpha {
+            records.vertex_alpha.push([alpha]);
         }
     }
-    if layout.own_light.is_some() {
-        records.push_row(each!(|i| zero + look.emission.extend(look.lighting as i32 as f32)[i]));
+    if layout.own_light {
+        records.own_light.push([each!(|i| zero + look.emission.extend(look.lighting as i32 as f32)[i])]);
     }
-    if layout.edges.is_some() {
-        edges::push_planes(job, draw, centre, packet, &weights, records);
+    if layout.edges {
+        records.edges.push(edges::planes(job, draw, centre, packet, &weights));
     }
-    if layout.closeness.is_some() {
+    if layout.closeness {
         // A corner behind the eye leaves the closeness without an upper bound.
-        let closeness: Vector<S> = each!(|k| points[k][2].simd_gt(0.0).select(z[k] / points[k][2], zero + f32::MAX));
-        records.push_row(weights.row(z, 0.0));
-        records.push_row([
-            closeness[0].min(closeness[1]).min(closeness[2]),
-            closeness[0].max(closeness[1]).max(closeness[2]),
-            zero,
-            zero,
-        ]);
+        let [a, b, c] = each!(|k| points[k][2].simd_gt(0.0).select(z[k] / points[k][2], zero + f32::MAX));
+        records.closeness.push([weights.row(z, 0.0), [a.min(b).min(c), a.max(b).max(c), zero, zero]]);
     }
 }
 
@@ -132,18 +120,32 @@ pub fn unpack_normal<S: Simd>(packed: I32<S>) -> Vector<S> {
 }
 
 #[inline(always)]
-fn push_map<S: Simd>(part: &Part, map: Option<Binding>, packet: &Packet, weights: &Weights<S>, records: &mut Records) {
+fn colour_planes<S: Simd>(part: &Part, packet: &Packet, weights: &Weights<S>) -> [Plane<S>; 4] {
+    let simd = weights.clockwise.token();
+    let colours = if part.colours.is_empty() {
+        [[I32::splat(simd, -1); 2]; 3]
+    } else {
+        packet.fetch(simd, part.kind, &part.colours)
+    };
+    each!(|channel| {
+        let values: [I32<S>; 3] = each!(|k| (colours[k][channel / 2] >> (channel as u32 % 2 * 16)) & 0xffff);
+        weights.row(each!(|k| values[k].to_float::<F32<S>>() * (1.0 / 65535.0)), 0.0)
+    })
+}
+
+#[inline(always)]
+fn map_planes<S: Simd>(part: &Part, map: Option<Binding>, packet: &Packet, weights: &Weights<S>) -> [Plane<S>; 2] {
     let zero = F32::splat(weights.clockwise.token(), 0.0);
     let Some(Binding { sampler, uv_set, texel_from_uv }) = map else {
-        records.push_row([zero, zero, zero, zero + NO_SAMPLER as f32]);
-        return records.push_row([zero; 4]);
+        return [[zero, zero, zero, zero + NO_SAMPLER as f32], [zero; 4]];
     };
     let uvs = packet.fetch(zero.simd, part.kind, &part.uvs[uv_set as usize]);
     let [from_u, from_v, offset] = texel_from_uv.to_cols_array_2d();
-    for i in 0..2 {
-        let at = |[u, v]: [I32<S>; 2]| {
-            u.bitcast::<F32<S>>().mul_add(from_u[i], v.bitcast::<F32<S>>().mul_add(from_v[i], offset[i]))
-        };
-        records.push_row(weights.row(each!(|k| at(uvs[k])), sampler as f32));
-    }
+    each!(|i| {
+        let texels = each!(|k| {
+            let [u, v]: [F32<S>; 2] = each!(|j| uvs[k][j].bitcast());
+            u.mul_add(from_u[i], v.mul_add(from_v[i], offset[i]))
+        });
+        weights.row(texels, sampler as f32)
+    })
 }

@@ -3,9 +3,9 @@
 use bytemuck::Zeroable;
 
 use super::batch::{BATCH, Batch};
-use super::filter::{Channels, Filtered, Taps};
+use super::filter::{Channels, Filtered, Source, Taps};
 use super::planes::NO_SAMPLER;
-use super::records::evaluate;
+use super::records::{Field, Plane, evaluate};
 use crate::Scene;
 use crate::simd::*;
 
@@ -28,51 +28,66 @@ pub struct TextureReader {
 }
 
 impl TextureReader {
-    /// Reads the map whose rows start at `row`. Where there is no map it gives white.
+    /// Reads the map of one field of the records. Where there is no map it gives white.
     #[simd]
     pub fn read<S: Simd>(
         &mut self,
         simd: S,
         scene: &Scene,
         batch: &Batch,
-        row: usize,
+        map: &Field<2>,
         channels: Channels,
     ) -> &[Filtered] {
-        let rows = [row, row + 1, batch.layout().inverse_w()];
+        let mut greatest = I32::splat(simd, NO_SAMPLER);
         for index in batch.indices() {
             let (record, background) = (batch.record(simd, index), batch.addresses[index].load(simd).simd_eq(0));
-            self.footprints[index].find(
-                each!(|i| record.row(simd, rows[i])),
+            let samplers = self.footprints[index].find(
+                record.get(simd, map),
+                record.get(simd, &batch.records.inverse_w),
                 batch.places(simd, index).pixel(),
                 background,
             );
-        }
-        for index in batch.indices() {
-            let footprint = &self.footprints[index];
-            let (samplers, uv) = (footprint.samplers.load(simd), each!(|i| footprint.uv[i].load(simd)));
-            let mut waiting = samplers.simd_ne(NO_SAMPLER).to_bitmask();
             let white = samplers.simd_eq(NO_SAMPLER).to_vector() & (channels.full() * 0x0001_0001);
             for half in &mut self.texels[index] {
                 half.store(white);
             }
-            while waiting != 0 {
-                let sampler = footprint.samplers.0[waiting.trailing_zeros() as usize % LANES];
-                let lanes = samplers.simd_eq(sampler);
-                waiting &= !lanes.to_bitmask();
-                if self.taps.is_full() {
-                    self.taps.filter(simd, scene, channels, &mut self.texels);
-                }
-                self.taps.add(scene, sampler as usize, index, lanes, uv, footprint.level.load(simd));
-            }
+            greatest = greatest.max(samplers);
         }
-        self.taps.filter(simd, scene, channels, &mut self.texels);
+
+        // A batch has few samplers. They take their turns from the greatest down, each finding the next on its way.
+        while let sampler @ 0.. = greatest.reduce_max() {
+            let source = Source::new(scene, sampler as usize);
+            greatest = I32::splat(simd, NO_SAMPLER);
+            for index in batch.indices() {
+                let footprint = &self.footprints[index];
+                let samplers = footprint.samplers.load(simd);
+                greatest = samplers.simd_lt(sampler).select(greatest.max(samplers), greatest);
+                let lanes = samplers.simd_eq(sampler);
+                if lanes.any_true() {
+                    self.taps.add(
+                        &source,
+                        index,
+                        lanes,
+                        each!(|i| footprint.uv[i].load(simd)),
+                        footprint.level.load(simd),
+                    );
+                }
+            }
+            self.taps.filter(simd, &source, channels, &mut self.texels);
+        }
         &self.texels[batch.indices()]
     }
 }
 
 impl Footprint {
     #[inline(always)]
-    fn find<S: Simd>(&mut self, [u, v, inverse_w]: [[F32<S>; 4]; 3], pixel: [F32<S>; 2], background: Mask<S>) {
+    fn find<S: Simd>(
+        &mut self,
+        [u, v]: [Plane<S>; 2],
+        [inverse_w]: [Plane<S>; 1],
+        pixel: [F32<S>; 2],
+        background: Mask<S>,
+    ) -> I32<S> {
         // u = (u/w) / (1/w), and its derivatives across and down follow from the quotient rule.
         let w = 1.0 / evaluate(inverse_w, pixel);
         let uv: [F32<S>; 2] = each!(|i| evaluate([u, v][i], pixel) * w);
@@ -88,6 +103,8 @@ impl Footprint {
         self.level.store(longer_squared.max(LOG_OF_ONE) - LOG_OF_ONE);
         self.uv[0].store(uv[0]);
         self.uv[1].store(uv[1]);
-        self.samplers.store(background.select(I32::splat(w.simd, NO_SAMPLER), u[3].to_int()));
+        let samplers = background.select(I32::splat(w.simd, NO_SAMPLER), u[3].to_int());
+        self.samplers.store(samplers);
+        samplers
     }
 }

@@ -52,6 +52,8 @@ impl Packed {
 /// A batch of cells that have been shaded.
 pub struct Shaded<'a> {
     pub cells: &'a [Cell],
+    /// Each pixel has one fragment at most, which covers it.
+    pub has_whole_pixels: bool,
     /// For the fragments at first samples. For [`Purpose::Surface`] these are the normals and the view depths.
     pub colours: &'a [[Lanes<f32>; 3]],
     pub alphas: &'a [Lanes<f32>],
@@ -74,6 +76,7 @@ impl<'a> Shaded<'a> {
     ) -> Self {
         Self {
             cells: &fragments.cells[batch.vectors.clone()],
+            has_whole_pixels: batch.uniform || pattern.samples == 1,
             colours: &painter.colours[batch.indices()],
             alphas: &painter.alphas[batch.indices()],
             places: &fragments.places[batch.vectors.clone()],
@@ -83,10 +86,16 @@ impl<'a> Shaded<'a> {
         }
     }
 
+    /// Where a cell's fragments at first samples are.
+    #[inline(always)]
+    pub fn places<S: Simd>(&self, simd: S, index: usize) -> Places<S> {
+        Places(self.places[index].load(simd))
+    }
+
     /// The weighted colours of a cell's fragments at first samples, and their places.
     #[inline(always)]
     pub fn first<S: Simd>(&self, simd: S, index: usize) -> (Rgb<S>, Places<S>) {
-        let places = Places(self.places[index].load(simd));
+        let places = self.places(simd, index);
         (weigh(&self.colours[index], &places, self.samples), places)
     }
 
@@ -94,7 +103,7 @@ impl<'a> Shaded<'a> {
     #[inline(always)]
     pub fn runs(&self, cell: &Cell) -> impl Iterator<Item = Run> {
         let count = if cell.others == [0; _] { 0 } else { self.samples - 1 };
-        cell.others.iter().take(count).scan(cell.others_start - CELLS * LANES, |start, &pixels| {
+        cell.others.iter().take(count).scan(cell.others_start as usize, |start, &pixels| {
             Some((pixels, std::mem::replace(start, *start + pixels.count_ones() as usize)))
         })
     }

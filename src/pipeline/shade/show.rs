@@ -13,6 +13,14 @@ use crate::pipeline::job::Job;
 use crate::scene::Lighting;
 use crate::simd::*;
 
+/// Whether textures have to be read.
+pub fn shows_albedo(show: Show) -> bool {
+    match show {
+        Show::Shaded | Show::Unlit => true,
+        Show::Normals | Show::Wireframe | Show::Depth => false,
+    }
+}
+
 /// The values that one step leaves for the next.
 #[derive(Zeroable)]
 pub struct Painter {
@@ -45,14 +53,18 @@ impl Painter {
     #[inline(always)]
     fn find_colours<S: Simd>(&mut self, simd: S, job: &Job, batch: &Batch) {
         let Self { normals, albedos, colours, emission, lighting, reader, .. } = self;
-        let (layout, show, count) = (batch.layout(), job.settings.show, batch.indices().len());
+        let (records, layout, show, count) = (batch.records, batch.layout(), job.settings.show, batch.indices().len());
 
-        material::interpolate(simd, batch, layout.normal(), normals, albedos);
-        if let Some(row) = layout.colour_map {
-            material::tint_by_texels(simd, reader.read(simd, job.scene, batch, row, Channels::Colour), albedos);
+        material::interpolate(simd, batch, normals, albedos);
+        if layout.colour_map {
+            material::tint_by_texels(
+                simd,
+                reader.read(simd, job.scene, batch, &records.colour_map, Channels::Colour),
+                albedos,
+            );
         }
-        if let Some(row) = layout.vertex_colour {
-            material::tint_by_vertices(simd, batch, row, albedos);
+        if layout.vertex_colour {
+            material::tint_by_vertices(simd, batch, albedos);
         }
 
         match show {
@@ -62,28 +74,35 @@ impl Painter {
             // The edges fill in a wireframe, and the depth view is never shaded.
             Show::Wireframe | Show::Depth => {}
         }
-        if let Some(row) = layout.own_light {
-            material::own_light(simd, batch, row, emission, lighting);
-            if let Some(row) = layout.emission_map {
-                material::tint_by_texels(simd, reader.read(simd, job.scene, batch, row, Channels::Colour), emission);
+        if layout.own_light {
+            material::own_light(simd, batch, emission, lighting);
+            if layout.emission_map {
+                material::tint_by_texels(
+                    simd,
+                    reader.read(simd, job.scene, batch, &records.emission_map, Channels::Colour),
+                    emission,
+                );
             }
             if show == Show::Shaded {
                 add(simd, &emission[..count], colours);
                 keep_albedo(simd, &lighting[..count], Lighting::Unlit, albedos, colours);
             }
         }
-        if let Some(row) = layout.edges {
+        if layout.edges {
             let wireframe = (show == Show::Wireframe).then(|| Wireframe::on(job.settings.background));
-            edges::draw(simd, batch, row, wireframe, normals, colours);
+            edges::draw(simd, batch, wireframe, normals, colours);
         }
-        if layout.own_light.is_some() {
+        if layout.own_light {
             keep_albedo(simd, &lighting[..count], Lighting::Overlay, albedos, colours);
         }
     }
 
     #[inline(always)]
     fn find_alphas<S: Simd>(&mut self, simd: S, job: &Job, batch: &Batch) {
-        let texels = batch.layout().alpha_map.map(|row| self.reader.read(simd, job.scene, batch, row, Channels::Alpha));
+        let texels = batch
+            .layout()
+            .alpha_map
+            .then(|| self.reader.read(simd, job.scene, batch, &batch.records.alpha_map, Channels::Alpha));
         material::alpha(simd, batch, texels, &mut self.alphas);
     }
 }

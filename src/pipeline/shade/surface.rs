@@ -12,14 +12,13 @@ use crate::simd::*;
 /// Finds unit normals and view depths, with zero for the background.
 #[simd]
 pub fn find<S: Simd>(simd: S, view: &View, batch: &Batch, normals: &mut Triples, depths: &mut [Lanes<f32>]) {
-    let (normal_row, closeness_row) =
-        (batch.layout().normal(), batch.layout().closeness.expect("a surface has closeness"));
     let zero = F32::splat(simd, 0.0);
     for index in batch.indices() {
         let (record, places) = (batch.record(simd, index), batch.places(simd, index));
         let (pixel, covered) = (places.pixel(), places.won(0));
 
-        let normal = each!(|i| evaluate(record.row(simd, normal_row + i), pixel));
+        let planes = record.get(simd, &batch.records.normal);
+        let normal = each!(|i| evaluate(planes[i], pixel));
         let length = dot(normal, normal).sqrt();
         // Opposite normals can cancel. The surface then faces the eye as well as any other way.
         let directed = length.simd_gt(0.0) & length.is_finite();
@@ -29,8 +28,8 @@ pub fn find<S: Simd>(simd: S, view: &View, batch: &Batch, normals: &mut Triples,
         }
 
         // A centre that only the snapped triangle covers is outside the true one, where a steep plane is far off.
-        let [least, greatest, ..] = record.row(simd, closeness_row + 1);
-        let closeness = evaluate(record.row(simd, closeness_row), pixel).max_precise(least).min(greatest);
+        let [plane, [least, greatest, ..]] = record.get(simd, &batch.records.closeness);
+        let closeness = evaluate(plane, pixel).max_precise(least).min(greatest);
         depths[index].store(covered.select(view.view_depth(closeness), zero));
     }
 }

@@ -53,10 +53,12 @@ impl Linker {
         let Self { addresses, order, queue } = self;
         addresses.clear();
         addresses.resize(slots.len() * SLOT_VECTORS, Lanes::default());
-        let (uniform, mixed, table) =
-            (fragments.uniform(), fragments.mixed().start..fragments.packed().end, flat_mut(addresses));
+        let (uniform, varied, table) =
+            (fragments.uniform(), [fragments.mixed(), fragments.packed()], flat_mut(addresses));
         fragments.ids[uniform.clone()].iter().for_each(|ids| table[ids.0[0] as usize] = 1);
-        fragments.ids[mixed.clone()].iter().for_each(|ids| ids.0.iter().for_each(|&id| table[id as usize] = 1));
+        for vectors in varied.clone() {
+            fragments.ids[vectors].iter().for_each(|ids| ids.0.iter().for_each(|&id| table[id as usize] = 1));
+        }
         table[0] = 0;
 
         order.clear();
@@ -90,7 +92,9 @@ impl Linker {
 
         let table = flat(addresses);
         fragments.ids[uniform].iter_mut().for_each(|ids| ids.0[0] = table[ids.0[0] as usize]);
-        fragments.ids[mixed].iter_mut().for_each(|ids| ids.0.iter_mut().for_each(|id| *id = table[*id as usize]));
+        for vectors in varied {
+            fragments.ids[vectors].iter_mut().for_each(|ids| ids.0.iter_mut().for_each(|id| *id = table[*id as usize]));
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 //! p = (x, y, 1), over that pixel's own w, is (h₂ × h₀)·p / det(h₀, h₁, h₂). That is linear in p, and so is any
 //! attribute over w. It holds for corners behind the eye too, so clipping plays no part here.
 
+use super::records::Plane;
 use crate::pipeline::pattern::SUBPIXELS;
 use crate::scene::Kind;
 use crate::simd::*;
@@ -40,7 +41,7 @@ impl<S: Simd> Weights<S> {
 
     /// The row for an attribute over w, from its values at the corners.
     #[inline(always)]
-    pub fn row(&self, [at_0, at_1, at_2]: Vector<S>, extra: f32) -> [F32<S>; 4] {
+    pub fn row(&self, [at_0, at_1, at_2]: Vector<S>, extra: f32) -> Plane<S> {
         let (to_1, to_2) = (at_1 - at_0, at_2 - at_0);
         let [a, b, c] =
             each!(|i| self.corners[0][i].mul_add(to_1, self.corners[1][i].mul_add(to_2, self.inverse_w[i] * at_0)));

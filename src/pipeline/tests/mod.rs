@@ -104,6 +104,21 @@ fn each_triangle_covers_exactly_the_samples_of_the_reference() {
 }
 
 #[test]
+fn crowds_of_triangles_smaller_than_a_pixel_cover_exactly_the_samples_of_the_reference() {
+    let (mut random, mut renderers) = (Rng::with_seed(9), renderers());
+    for round in 0..30 {
+        // The crowd lies over the corner of a tile, and every other one has its corners on the grid of samples.
+        let (pixels, steps) = ([0.3, 0.7, 1.5][round % 3], [4096.0, 16.0][round % 2]);
+        let mut within = |reach: f32| (Vec3::new(random.f32(), random.f32(), 0.0) * reach * steps).round() / steps;
+        let triangles = Vec::from_iter((0..400).map(|_| {
+            let corner = Vec3::new(46.0, -66.5, 0.0) + within(12.0);
+            [(); 3].map(|()| (corner + within(pixels)) / PIXELS_PER_UNIT)
+        }));
+        compare(&mut renderers, &triangles, &camera(Projection::Orthographic), &settings(SIZE, Msaa::ALL[round % 5]));
+    }
+}
+
+#[test]
 fn the_nearest_triangle_wins_as_in_the_reference() {
     let (mut random, mut renderers) = (Rng::with_seed(4), renderers());
     for (round, msaa) in Msaa::ALL.into_iter().enumerate() {
