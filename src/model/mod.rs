@@ -5,6 +5,7 @@
 mod axis;
 mod bounds;
 mod buckets;
+mod containment;
 mod edit;
 mod fan;
 mod material;
@@ -15,24 +16,27 @@ mod sets;
 mod shapes;
 mod shells;
 mod summary;
+mod transform;
 mod validate;
 mod volume;
 mod weld;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use glam::DAffine3;
+use indexmap::IndexMap;
 
 pub use axis::Axis;
 pub use bounds::Bounds;
+pub(crate) use containment::{find_nested, surround};
 pub use material::{AlphaMode, Filter, Image, Map, Material, UvSet, Wrap};
 pub use mesh::{Mesh, Primitives, VertexColour};
-pub(crate) use sets::Sets;
+pub(crate) use shells::{Shells, Surface};
 pub use summary::Summary;
+pub(crate) use transform::{cofactors, transform_key};
 pub(crate) use validate::check_primitive_count;
-pub(crate) use volume::Rim;
-pub(crate) use weld::{first_equal, position_key};
+
+pub(crate) use weld::{Hasher, first_equal, position_key};
 
 /// Everything that one model file describes.
 #[derive(Debug, Clone, Default)]
@@ -66,22 +70,23 @@ pub struct Instance {
 impl Model {
     /// Each transform in use, with those of its meshes that are `wanted`, in the order of the instances.
     fn parts(&self, wanted: impl Fn(usize) -> bool) -> Vec<(DAffine3, Vec<usize>)> {
-        let (mut parts, mut places) = (Vec::new(), HashMap::new());
+        let mut parts = IndexMap::new();
         for &Instance { mesh, world_from_mesh } in self.instances.iter().filter(|instance| wanted(instance.mesh)) {
-            let place = *places.entry(world_from_mesh.to_cols_array().map(f64::to_bits)).or_insert(parts.len());
-            if place == parts.len() {
-                parts.push((world_from_mesh, Vec::new()));
-            }
-            parts[place].1.push(mesh);
+            parts.entry(transform_key(world_from_mesh)).or_insert((world_from_mesh, Vec::new())).1.push(mesh);
         }
-        parts
+        parts.into_values().collect()
+    }
+
+    /// A model of meshes that each stand once, all in one place.
+    pub(crate) fn placed(meshes: Vec<Mesh>, world_from_mesh: DAffine3) -> Self {
+        let instances = (0..meshes.len()).map(|mesh| Instance { mesh, world_from_mesh }).collect();
+        Self { meshes, instances, ..Self::default() }
     }
 }
 
 impl From<Mesh> for Model {
     /// A model of one mesh, where it stands.
     fn from(mesh: Mesh) -> Self {
-        let instances = vec![Instance { mesh: 0, world_from_mesh: DAffine3::IDENTITY }];
-        Self { meshes: vec![mesh], instances, ..Self::default() }
+        Self::placed(vec![mesh], DAffine3::IDENTITY)
     }
 }

@@ -1,11 +1,10 @@
 //! Counts and measures a model. Instances share the work on their mesh wherever their transforms allow.
 
-use std::collections::HashMap;
-
 use glam::{DAffine3, DMat3, DVec3, Vec3};
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::{Bounds, Instance, Mesh, Model, Primitives, volume};
+use super::{Bounds, Instance, Mesh, Model, Primitives, cofactors, volume};
 
 /// The counts and measures of a [`Model`], in its file's coordinates and units. Each instance counts.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -74,8 +73,7 @@ impl Model {
         // A transform takes an area vector v to C v, with C its cofactor matrix, so the new area is √(vᵀ CᵀC v).
         // Instances that differ only in place, turn and overall scale have the same CᵀC but for a factor.
         let groups = group_by_matrix(self.instances.iter(), |instance| {
-            let DMat3 { x_axis: x, y_axis: y, z_axis: z } = instance.world_from_mesh.matrix3;
-            let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+            let cofactors = cofactors(instance.world_from_mesh.matrix3);
             let metric = cofactors.transpose() * cofactors;
             let factor = metric.diagonal().max_element().max(f64::MIN_POSITIVE);
             // Files hold turns in f32, so they are this far from exact.
@@ -102,16 +100,13 @@ fn group_by_matrix<'a, T>(
     instances: impl Iterator<Item = &'a Instance>,
     matrix_and_value: impl Fn(&Instance) -> (DMat3, T),
 ) -> Vec<(usize, DMat3, Vec<T>)> {
-    let (mut groups, mut places) = (Vec::new(), HashMap::new());
+    let mut groups = IndexMap::new();
     for instance in instances {
         let (matrix, value) = matrix_and_value(instance);
-        let place = *places.entry((instance.mesh, matrix.to_cols_array().map(f64::to_bits))).or_insert(groups.len());
-        if place == groups.len() {
-            groups.push((instance.mesh, matrix, Vec::new()));
-        }
-        groups[place].2.push(value);
+        let key = (instance.mesh, matrix.to_cols_array().map(f64::to_bits));
+        groups.entry(key).or_insert((instance.mesh, matrix, Vec::new())).2.push(value);
     }
-    groups
+    groups.into_values().collect()
 }
 
 /// How far a mesh that touches every side of `bounds` surely reaches once it is placed. It may be inside out.

@@ -3,87 +3,84 @@
 //! One pass that keeps no table tells whether a surface is closed. Only then are its vertices welded, to find its
 //! shells.
 
-use std::collections::HashMap;
-use std::iter::Sum;
+use std::borrow::Cow;
 
 use glam::{DAffine3, Vec3};
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::shells::{Shell, find_shells, total};
-use super::weld::{Hasher, position_key};
+use super::shells::{Rim, Shells, Surface, wind_alike};
 use super::{Mesh, Model};
 
 /// Open parts with different transforms may close each other. They are tried up to this many repeated triangles.
 const MAX_REPEATED_TRIANGLES: usize = 1 << 20;
 
+/// The triangles that one task takes.
+const RUN: usize = 1 << 14;
+
 /// The volume inside the model's triangles, if they are closed.
 pub(super) fn enclosed(model: &Model) -> Option<f64> {
-    let rims: Vec<Rim> = model.meshes.par_iter().map(Rim::of).collect();
+    let rims: Vec<Rim> = model.meshes.par_iter().map(rim_of).collect();
     let rim = |meshes: &[usize]| meshes.iter().map(|&mesh| rims[mesh]).sum::<Rim>();
 
     // A part is the meshes that share a transform, such as one solid's several materials.
-    let mut placements = HashMap::<Vec<usize>, Vec<DAffine3>>::new();
+    let mut placements = IndexMap::<Vec<usize>, Vec<DAffine3>>::new();
     for (world_from_mesh, meshes) in model.parts(|mesh| !model.meshes[mesh].triangles().is_empty()) {
         placements.entry(meshes).or_default().push(world_from_mesh);
     }
-    let mut placements = Vec::from_iter(placements);
-    placements.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+
     let (closed, open): (Vec<_>, Vec<_>) = placements.into_iter().partition(|(meshes, _)| rim(meshes).is_closed());
 
-    let mut shells = if open.is_empty() { Vec::new() } else { shells_across_parts(model, &open)? };
-    shells.par_extend(closed.par_iter().flat_map_iter(|(meshes, transforms)| {
-        let shells =
-            find_shells(&Vec::from_iter(meshes.iter().map(|&mesh| &model.meshes[mesh])), rim(meshes).is_wound_alike());
-        Vec::from_iter(transforms.iter().flat_map(|&transform| shells.iter().map(move |shell| shell.placed(transform))))
-    }));
-    (!shells.is_empty()).then(|| total(shells))
+    let across = if open.is_empty() { None } else { Some(volume_across_parts(model, &open)?) };
+    let volumes = closed.par_iter().map(|(meshes, transforms)| {
+        let scales: f64 = transforms.iter().map(|transform| transform.matrix3.determinant().abs()).sum();
+        scales * volume(&Vec::from_iter(meshes.iter().map(|&mesh| &model.meshes[mesh])), rim(meshes))
+    });
+    volumes.collect::<Vec<f64>>().into_iter().chain(across).reduce(|total, volume| total + volume)
 }
 
-/// A checksum of a surface's edges, in which an edge cancels another between the same positions.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Rim {
-    /// Zero if every edge is matched by one that runs the other way: closed, and wound consistently.
-    directed: u64,
-    /// Zero if every edge is matched.
-    undirected: u64,
+fn rim_of(mesh: &Mesh) -> Rim {
+    mesh.sum_over_triangles(Rim::of_triangle)
 }
 
-impl Rim {
-    fn of(mesh: &Mesh) -> Self {
-        mesh.sum_over_triangles(Self::of_triangle)
+/// The volume inside meshes that are closed together.
+fn volume(meshes: &[&Mesh], rim: Rim) -> f64 {
+    let (positions, mut triangles) = Mesh::concatenate(meshes);
+    if !positions.iter().all(|position| position.is_finite()) {
+        triangles.to_mut().retain(|triangle| triangle.iter().all(|&vertex| positions[vertex as usize].is_finite()));
     }
-
-    #[inline]
-    pub(crate) fn of_triangle(corners: [Vec3; 3]) -> Self {
-        let hasher = Hasher::new();
-        let edge = |from: u64, to: u64| Self {
-            directed: from.wrapping_mul(to.rotate_left(32)).wrapping_sub(to.wrapping_mul(from.rotate_left(32))),
-            undirected: if from == to { 0 } else { from.wrapping_mul(to) },
-        };
-        let [a, b, c] = corners.map(|corner| hasher.hash(position_key(corner)));
-        [edge(a, b), edge(b, c), edge(c, a)].into_iter().sum()
+    if !rim.is_wound_alike() {
+        wind_alike(&positions, triangles.to_mut());
     }
-
-    pub(crate) fn is_closed(self) -> bool {
-        self.is_wound_alike() || self.undirected == 0
-    }
-
-    pub(crate) fn is_wound_alike(self) -> bool {
-        self.directed == 0
-    }
+    let surface = Joined { positions, triangles };
+    Shells::find(&surface).volume(&surface)
 }
 
-impl Sum for Rim {
-    fn sum<I: Iterator<Item = Self>>(rims: I) -> Self {
-        rims.fold(Self::default(), |a, b| Self {
-            directed: a.directed.wrapping_add(b.directed),
-            undirected: a.undirected ^ b.undirected,
-        })
+struct Joined<'a> {
+    positions: Cow<'a, [Vec3]>,
+    triangles: Cow<'a, [[u32; 3]]>,
+}
+
+impl Surface for Joined<'_> {
+    fn vertex_count(&self) -> usize {
+        self.positions.len()
+    }
+
+    fn position(&self, vertex: usize) -> Vec3 {
+        self.positions[vertex]
+    }
+
+    fn run_count(&self) -> usize {
+        self.triangles.len().div_ceil(RUN)
+    }
+
+    fn run(&self, run: usize) -> impl Iterator<Item = [usize; 3]> {
+        self.triangles[run * RUN..].iter().take(RUN).map(|triangle| triangle.map(|vertex| vertex as usize))
     }
 }
 
-/// The shells that open parts form together, if they are closed.
-fn shells_across_parts(model: &Model, parts: &[(Vec<usize>, Vec<DAffine3>)]) -> Option<Vec<Shell>> {
+/// The volume that open parts enclose together, if they do.
+fn volume_across_parts(model: &Model, parts: &[(Vec<usize>, Vec<DAffine3>)]) -> Option<f64> {
     let placed = || parts.iter().flat_map(|(meshes, transforms)| transforms.iter().map(move |place| (meshes, place)));
     let placed_meshes =
         || placed().flat_map(|(meshes, place)| meshes.iter().map(move |&mesh| (&model.meshes[mesh], place)));
@@ -102,12 +99,8 @@ fn shells_across_parts(model: &Model, parts: &[(Vec<usize>, Vec<DAffine3>)]) -> 
         let triangles = mesh.triangles().iter().map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
         Mesh::from_triangles(positions.collect(), triangles.collect())
     };
-    let rim: Rim = placed_meshes().map(|placed| Rim::of(&bake(placed))).sum();
-    rim.is_closed().then(|| {
-        let baked = Vec::from_iter(placed_meshes().map(bake));
-        let shells = find_shells(&Vec::from_iter(&baked), rim.is_wound_alike());
-        shells.into_iter().map(|shell| shell.placed(DAffine3::from_translation(origin))).collect()
-    })
+    let rim: Rim = placed_meshes().map(|placed| rim_of(&bake(placed))).sum();
+    rim.is_closed().then(|| volume(&Vec::from_iter(&Vec::from_iter(placed_meshes().map(bake))), rim))
 }
 
 #[cfg(test)]
@@ -141,7 +134,23 @@ mod tests {
     }
 
     #[test]
-    fn cavities_are_taken_away() {
+    fn a_shell_that_is_only_within_the_box_of_another_is_a_solid() {
+        let corners = [Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z].map(|corner| corner * 6.0);
+        let wedge = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]].map(|face| face.map(|corner| corners[corner]));
+        assert_eq!(volume(&[&wedge, &inward(4.0, 5.0)]), Some(37.0));
+        assert_eq!(volume(&[&wedge, &inward(0.5, 1.5)]), Some(35.0));
+    }
+
+    #[test]
+    fn each_of_many_bubbles_is_taken_away() {
+        let place = |i: u32| glam::UVec3::new(i % 12, i / 12 % 12, i / 144).as_vec3() * 2.0 + 1.0;
+        let bubble = |i| inward(0.0, 1.0).into_iter().map(move |face| face.map(|corner| corner + place(i)));
+        assert_eq!(volume(&[&outward(0.0, 25.0), &Vec::from_iter((0..1728).flat_map(bubble))]), Some(15625.0 - 1728.0));
+    }
+
+    #[test]
+    fn cavities_are_taken_away_whichever_way_they_are_wound() {
+        assert_eq!(volume(&[&outward(0.0, 3.0), &outward(1.0, 2.0)]), Some(26.0));
         assert_eq!(volume(&[&outward(0.0, 3.0), &inward(1.0, 2.0)]), Some(26.0));
         assert_eq!(volume(&[&outward(1.0, 2.0), &inward(0.0, 3.0)]), Some(26.0));
         assert_eq!(volume(&[&outward(0.0, 5.0), &inward(1.0, 4.0), &outward(2.0, 3.0)]), Some(99.0));

@@ -24,15 +24,15 @@ pub(crate) fn position_key(position: Vec3) -> [u32; 3] {
 
 /// Hashes keys by folding wide products, as wyhash does.
 #[derive(Clone, Copy)]
-pub(super) struct Hasher(u64);
+pub(crate) struct Hasher(u64);
 
 impl Hasher {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(*SEED)
     }
 
     #[inline]
-    pub(super) fn hash<const N: usize>(self, key: [u32; N]) -> u64 {
+    pub(crate) fn hash<const N: usize>(self, key: [u32; N]) -> u64 {
         let fold = |value: u64| {
             let product = u128::from(value) * 0x9e37_79b9_7f4a_7c15;
             (product >> 64) as u64 ^ product as u64

@@ -9,6 +9,7 @@
 use glam::{DAffine3, DMat3, DMat4, DVec3, DVec4, Mat3, Vec3, Vec4};
 
 use super::pattern::SUBPIXELS;
+use crate::model::cofactors;
 use crate::simd::*;
 use crate::{Bounds, Camera, Projection, Settings};
 
@@ -82,9 +83,8 @@ impl View {
 
     /// The transforms of a mesh that stands at `world_from_mesh`.
     pub fn transform(&self, world_from_mesh: &DAffine3) -> Transform {
-        // Cofactors turn normals rightly even where a transform flattens the mesh and has no inverse.
         let DMat3 { x_axis: x, y_axis: y, z_axis: z } = world_from_mesh.matrix3;
-        let cofactors = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
+        let cofactors = cofactors(world_from_mesh.matrix3);
         let determinant = x.dot(cofactors.x_axis);
         let mesh_from_world = cofactors.transpose() / determinant;
         let in_mesh = |point: DVec3| mesh_from_world * (point - world_from_mesh.translation);

@@ -8,20 +8,20 @@ use super::loops::{chain, edges};
 use super::nest::{self, Loop};
 use super::pieces::Segment;
 use super::plane::Plane;
-use super::solids::Solid;
+
 use crate::Mesh;
-use crate::model::{first_equal, position_key};
-use crate::scene::{Geometry, Look, Part};
+use crate::model::{Shells, first_equal, position_key};
+use crate::scene::{Look, Part};
 
 /// A warm orange, in linear light.
 const COLOUR: Vec3 = Vec3::new(0.87, 0.25, 0.06);
 
-/// The cap of the segments that `plane` cut from the shells of `solid`, if they enclose anything.
-pub fn build(segments: &[Segment], model: &Geometry, solid: &Solid, plane: &Plane) -> Option<Part> {
+/// The cap of the segments that `plane` cut from `shells`, if they enclose anything.
+pub fn build(segments: &[Segment], shells: &Shells, plane: &Plane) -> Option<Part> {
     if segments.is_empty() {
         return None;
     }
-    let shells = &solid.shells.closed;
+
     let positions = Vec::from_iter(segments.iter().flat_map(|segment| segment.ends));
     let points = Vec::from_iter(positions.iter().map(|&position| plane.flatten(position + 0.0)));
     let shell = |point: u32| segments[point as usize / 2].shell;
@@ -29,11 +29,12 @@ pub fn build(segments: &[Segment], model: &Geometry, solid: &Solid, plane: &Plan
         let [x, y, z] = position_key(positions[point]);
         [x, y, z, shell(point as u32)]
     });
-    let rings = chain(points.len(), ends.as_chunks().0.to_vec(), |point| shells[shell(point) as usize].wound_alike);
+    let rings =
+        chain(points.len(), ends.as_chunks().0.to_vec(), |point| shells.closed[shell(point) as usize].wound_alike);
     let flatten = |ring: &Vec<u32>| ring.iter().map(|&point| points[point as usize]).collect();
     let loops = Vec::from_iter(rings.iter().map(|ring| Loop::new(shell(ring[0]) as usize, flatten(ring))));
 
-    let filled = nest::polygons(&loops, model, solid).into_par_iter().map_init(Earcut::new, |earcut, polygon| {
+    let filled = nest::polygons(&loops, shells).into_par_iter().map_init(Earcut::new, |earcut, polygon| {
         fill(earcut, &Vec::from_iter(polygon.into_iter().map(|index| &rings[index][..])), &points)
     });
     let triangles = filled.collect::<Vec<_>>().concat();

@@ -1,22 +1,23 @@
 //! Cuts a model with a plane. The result is more geometry, so no kernel knows of sections.
 //!
 //! Clusters that are not wholly on the kept side are hidden, and those that the [plane] crosses come back as
-//! [pieces]. Where it crosses closed [shells], the cut edges are chained into [loops], which are [nested](nest) and
+//! [pieces]. Where it crosses closed [shells](crate::model::Shells), the cut edges are chained into [loops], which are [nested](nest) and
 //! filled to make the [cap].
 
 mod cap;
-mod enclosure;
+
 mod loops;
 mod nest;
 mod pieces;
 mod plane;
 mod region;
-mod shells;
-mod solids;
 
-use std::collections::HashMap;
+mod solids;
+mod surface;
+
 use std::sync::{Arc, Mutex, OnceLock};
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use self::plane::Plane;
@@ -64,16 +65,13 @@ impl Cutter {
 impl Cut {
     fn new(model: &Geometry, Solids { solids, bodies }: &Solids, plane: &Plane) -> Self {
         // Instances that meet the plane alike, as a row of them on a floor does, share one slice.
-        let (mut wanted, mut known) = (Vec::new(), HashMap::new());
+        let mut wanted = IndexMap::new();
         let slice_of_body = Vec::from_iter(bodies.iter().map(|body| {
             let plane = plane.in_mesh(&body.world_from_mesh);
-            *known.entry((body.solid, plane.key())).or_insert_with(|| {
-                wanted.push((&solids[body.solid], plane));
-                wanted.len() - 1
-            })
+            wanted.insert_full((body.solid, plane.key()), (&solids[body.solid], plane)).0
         }));
         let (hidden_in_slice, added): (Vec<_>, Vec<_>) =
-            wanted.par_iter().map(|(solid, plane)| slice(model, solid, plane)).unzip();
+            Vec::from_iter(wanted.into_values()).par_iter().map(|(solid, plane)| slice(model, solid, plane)).unzip();
 
         let mut parts = Vec::with_capacity(added.iter().map(Vec::len).sum());
         let parts_of_slice = Vec::from_iter(added.into_iter().map(|added| {
@@ -95,13 +93,13 @@ impl Cut {
 
 /// The hidden clusters of each of a solid's parts, and the parts to draw in their place.
 fn slice(model: &Geometry, solid: &Solid, plane: &Plane) -> (Vec<Vec<u16>>, Vec<Part>) {
-    let cut = |(index, &part): (usize, &usize)| pieces::cut(&model.parts[part], solid.shells.of_part(index), plane);
+    let cut = |(index, &part): (usize, &usize)| pieces::cut(&model.parts[part], solid.membership(index), plane);
     let (mut hidden, mut added, mut segments) = (Vec::new(), Vec::new(), Vec::new());
     for pieces in solid.parts.par_iter().enumerate().map(cut).collect::<Vec<_>>() {
         hidden.push(pieces.hidden);
         added.extend(pieces.kept.map(|part| *part));
         segments.extend(pieces.segments);
     }
-    added.extend(cap::build(&segments, model, solid, plane));
+    added.extend(cap::build(&segments, &solid.shells, plane));
     (hidden, added)
 }

@@ -6,7 +6,7 @@
 use glam::{Vec2, Vec3};
 
 use super::plane::Plane;
-use super::shells::Membership;
+use super::solids::Membership;
 use crate::scene::{Cluster, GROUP, Kind, MAX_VERTICES, Part};
 use crate::{Mesh, Primitives, VertexColour};
 

@@ -2,6 +2,8 @@
 
 use glam::DVec2;
 
+use crate::model::surround;
+
 /// The area inside an odd number of loops. Their edges are listed by the horizontal strips that they touch.
 pub struct Region {
     bottom: f64,
@@ -34,14 +36,4 @@ impl Region {
     fn strip(&self, y: f64) -> usize {
         ((y - self.bottom) * self.strips_per_unit) as usize
     }
-}
-
-/// Whether a ray to the right from `point` crosses an odd number of edges. Each edge is taken from its lower end, so
-/// a point on the border of two shapes is in exactly one.
-pub fn surround(edges: impl Iterator<Item = [DVec2; 2]>, point: DVec2) -> bool {
-    let crosses = |&[from, to]: &[DVec2; 2]| {
-        let [low, high] = if from.y < to.y { [from, to] } else { [to, from] };
-        (low.y..high.y).contains(&point.y) && (high - low).perp_dot(point - low) > 0.0
-    };
-    edges.filter(crosses).count() % 2 == 1
 }

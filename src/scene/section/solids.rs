@@ -1,11 +1,11 @@
 //! Gathers the parts that share a transform, since one closed surface may be made of several materials.
 
-use std::collections::HashMap;
-
 use glam::DAffine3;
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::shells::Shells;
+use super::surface::Joined;
+use crate::model::{Shells, transform_key};
 use crate::scene::Geometry;
 
 /// A part that is placed in many different companies is searched for shells again with each. After the model's own
@@ -22,6 +22,31 @@ pub struct Solids {
 pub struct Solid {
     pub parts: Vec<usize>,
     pub shells: Shells,
+    /// Where each part's vertices start among those of the shells.
+    starts: Vec<Option<usize>>,
+}
+
+/// The shells that one part's vertices are in.
+#[derive(Clone, Copy)]
+pub struct Membership<'a>(&'a Shells, Option<usize>);
+
+impl Solid {
+    fn new(model: &Geometry, parts: Vec<usize>) -> Self {
+        let surface = Joined::new(parts.iter().map(|&part| &model.parts[part]));
+        Self { shells: Shells::find(&surface), starts: surface.starts, parts }
+    }
+
+    /// For the part at `index` among its own.
+    pub fn membership(&self, index: usize) -> Membership<'_> {
+        Membership(&self.shells, self.starts[index])
+    }
+}
+
+impl Membership<'_> {
+    /// An index into [`Shells::closed`].
+    pub fn shell(self, vertex: usize) -> Option<u32> {
+        self.0.of_vertex(self.1? + vertex)
+    }
 }
 
 /// One instance of a solid.
@@ -35,30 +60,23 @@ pub struct Body {
 impl Solids {
     pub fn new(model: &Geometry) -> Self {
         let transform = |index: usize| model.placements[index].world_from_mesh;
-        let key = |index: usize| transform(index).to_cols_array().map(|value| (value + 0.0).to_bits());
+        let key = |index: usize| transform_key(transform(index));
         let mut order = Vec::from_iter(0..model.placements.len());
         order.sort_by_cached_key(|&index| (key(index), model.placements[index].part));
 
         let mut budget = MAX_REPEATED_CLUSTERS + model.parts.iter().map(|part| part.clusters.len()).sum::<usize>();
-        let (mut lists, mut known, mut bodies) = (Vec::new(), HashMap::new(), Vec::new());
+        let (mut lists, mut bodies) = (IndexSet::new(), Vec::new());
         let parts_of = |placed: &[usize]| Vec::from_iter(placed.iter().map(|&index| model.placements[index].part));
         for company in order.chunk_by(|&a, &b| key(a) == key(b)) {
             let parts = parts_of(company);
             let clusters = parts.iter().map(|&part| model.parts[part].clusters.len()).sum();
-            let left = budget.checked_sub(if known.contains_key(&parts) { 0 } else { clusters });
+            let left = budget.checked_sub(if lists.contains(&parts) { 0 } else { clusters });
             budget = left.unwrap_or(budget);
             for placements in company.chunks(if left.is_some() { company.len() } else { 1 }) {
-                let solid = *known.entry(parts_of(placements)).or_insert_with_key(|parts| {
-                    lists.push(parts.clone());
-                    lists.len() - 1
-                });
+                let (solid, _) = lists.insert_full(parts_of(placements));
                 bodies.push(Body { solid, world_from_mesh: transform(placements[0]), placements: placements.to_vec() });
             }
         }
-        let solid = |parts: Vec<usize>| Solid {
-            shells: Shells::find(&Vec::from_iter(parts.iter().map(|&part| &model.parts[part]))),
-            parts,
-        };
-        Self { solids: lists.into_par_iter().map(solid).collect(), bodies }
+        Self { solids: Vec::from_iter(lists).into_par_iter().map(|parts| Solid::new(model, parts)).collect(), bodies }
     }
 }
