@@ -1,6 +1,7 @@
-//! The counting sort, for keys from a small range. It takes linear time, and keeps the order of equal keys.
+//! Sorts for the places where sorting shows in a profile.
 
-/// Fills `values` in the order of their keys. `ends` has a 0 for each key, which becomes where its values end.
+/// Fills `values` in the order of their keys, in linear time, and keeps the order of equal keys.
+/// `ends` has a 0 for each key, which becomes where its values end.
 #[inline]
 pub fn counting_sort<T>(items: impl Iterator<Item = (usize, T)> + Clone, ends: &mut [u32], values: &mut [T]) {
     items.clone().for_each(|(key, _)| ends[key] += 1);
@@ -15,4 +16,14 @@ pub fn counting_sort<T>(items: impl Iterator<Item = (usize, T)> + Clone, ends: &
 #[inline]
 pub fn span<'a, T>(ends: &[u32], values: &'a [T], key: usize) -> &'a [T] {
     &values[if key == 0 { 0 } else { ends[key - 1] as usize }..ends[key] as usize]
+}
+
+/// Splits at medians into a part for each thread. The standard library's sort is over twice as fast as rayon's.
+pub fn sort_in_parallel<T: Ord + Send>(values: &mut [T], threads: usize) {
+    const GRAIN: usize = 1 << 14;
+    if threads < 2 || values.len() < GRAIN {
+        return values.sort_unstable();
+    }
+    let (lower, _, upper) = values.select_nth_unstable(values.len() / threads * (threads / 2));
+    rayon::join(|| sort_in_parallel(lower, threads / 2), || sort_in_parallel(upper, threads.div_ceil(2)));
 }

@@ -6,14 +6,17 @@
 
 mod builtin;
 mod context;
+mod decode;
 mod error;
 mod file;
 mod find;
 mod gltf;
 mod images;
+mod joiner;
+mod memory;
 mod obj;
 mod options;
-mod placement;
+mod origin;
 mod ply;
 mod polygon;
 mod scanner;

@@ -2,7 +2,8 @@
 
 use std::io::{ErrorKind, Read};
 
-use super::{Fault, text};
+use super::Fault;
+use super::text::{self, is_space};
 
 /// Fits in the cache, beside what is made from it.
 const BUFFER_BYTES: usize = 1 << 17;
@@ -15,12 +16,6 @@ pub(crate) struct Scanner<'a> {
     /// `buffer[start..]` has not been taken yet.
     start: usize,
     line: u64,
-}
-
-/// Control characters count too: files get padded with NUL, and DOS ended them with Ctrl+Z.
-#[inline]
-fn is_space(byte: u8) -> bool {
-    byte <= b' '
 }
 
 fn is_line_end(byte: u8) -> bool {
@@ -62,7 +57,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes the next `count` bytes. It fails if the file is cut short.
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self, count: usize) -> Result<&[u8], Fault> {
         self.peek_exactly(count)?;
         self.start += count;
@@ -70,7 +65,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes the bytes before the first that `ends` accepts.
-    #[inline]
+    #[inline(always)]
     fn take_until(&mut self, ends: impl Fn(u8) -> bool) -> Result<&[u8], Fault> {
         let length = match self.buffer[self.start..].iter().position(|&byte| ends(byte)) {
             Some(length) => length,
@@ -88,18 +83,35 @@ impl<'a> Scanner<'a> {
     /// Moves to the next word on this line, and says whether there is one.
     #[inline]
     pub fn line_has_more(&mut self) -> Result<bool, Fault> {
-        while let &[byte, ..] = self.peek(1)? {
-            if !is_space(byte) || is_line_end(byte) {
-                return Ok(!is_space(byte));
+        loop {
+            let ahead = &self.buffer[self.start..];
+            if let Some(gap) = ahead.iter().position(|&byte| !is_space(byte) || is_line_end(byte)) {
+                self.start += gap;
+                return Ok(!is_space(ahead[gap]));
             }
-            self.start += 1;
+            self.start = self.buffer.len();
+            if self.peek(1)?.is_empty() {
+                return Ok(false);
+            }
         }
-        Ok(false)
     }
 
     /// Moves to the next word on any line, and says whether there is one.
-    #[inline]
+    #[inline(always)]
     pub fn has_more(&mut self) -> Result<bool, Fault> {
+        let mut line = self.line;
+        for (gap, &byte) in self.buffer[self.start..].iter().enumerate().take_while(|&(_, &byte)| byte != b'\r') {
+            if !is_space(byte) {
+                (self.start, self.line) = (self.start + gap, line);
+                return Ok(true);
+            }
+            line += u64::from(byte == b'\n');
+        }
+        self.has_more_after_lines()
+    }
+
+    /// The same, past any kind of line ending and past the end of the buffer.
+    fn has_more_after_lines(&mut self) -> Result<bool, Fault> {
         while !self.line_has_more()? {
             self.start += match self.peek(2)? {
                 [] => return Ok(false),
@@ -112,7 +124,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes the next word on any line. It is empty at the end of the stream.
-    #[inline]
+    #[inline(always)]
     pub fn word(&mut self) -> Result<&[u8], Fault> {
         self.has_more()?;
         self.take_until(is_space)
@@ -124,7 +136,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes the next word on any line, which must be a number.
-    #[inline]
+    #[inline(always)]
     pub fn number(&mut self) -> Result<f64, Fault> {
         if !self.has_more()? {
             return Err(cut_short().at_line(self.line));
@@ -150,15 +162,6 @@ impl<'a> Scanner<'a> {
 /// The fault of a file that ends too soon.
 pub(crate) fn cut_short() -> Fault {
     std::io::Error::from(ErrorKind::UnexpectedEof).into()
-}
-
-/// An empty vector with room for `count` items, or a fault if the system refuses the memory.
-pub(crate) fn with_room<T>(count: u64) -> Result<Vec<T>, Fault> {
-    let mut items = Vec::new();
-    match items.try_reserve_exact(usize::try_from(count).unwrap_or(usize::MAX)) {
-        Ok(()) => Ok(items),
-        Err(_) => Err(std::io::Error::from(ErrorKind::OutOfMemory).into()),
-    }
 }
 
 #[cfg(test)]

@@ -14,6 +14,17 @@ pub(crate) fn decode(reader: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
 }
 
+/// Control bytes count too: files get padded with NUL, and DOS ended them with Ctrl+Z.
+#[inline]
+pub(crate) fn is_space(byte: u8) -> bool {
+    byte <= b' '
+}
+
+/// A name without the quotes around it, if it has any.
+pub(crate) fn unquoted(name: &[u8]) -> &[u8] {
+    if let [b'"', inner @ .., b'"'] = name { inner } else { name }
+}
+
 /// `1.#INF`, `1.#IND`, `1.#QNAN` and `1.#SNAN`, as Microsoft's C library printed them.
 pub(crate) fn is_windows_non_number(text: &[u8]) -> bool {
     matches!(text, [b'1', b'.' | b',', b'#', b'I' | b'Q' | b'S' | b'J', ..])

@@ -30,10 +30,11 @@ pub(super) struct Corner {
 }
 
 impl Corner {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(index: u32, vertices: [u32; 3], positions: &[Vec3]) -> Self {
         // An f64 holds the fourth power of any f32, so no unit is too large or too small.
-        let [a, b, c] = vertices.map(|vertex| positions[vertex as usize].as_dvec3());
+        let position = |corner: usize| positions[vertices[corner] as usize].as_dvec3();
+        let (a, b, c) = (position(0), position(1), position(2));
         let (area, cosine) = ((b - a).cross(c - a), (b - a).dot(c - a));
         let sine = area.length();
         if !sine.is_normal() {

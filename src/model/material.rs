@@ -4,7 +4,8 @@ use glam::{Affine2, Vec3};
 
 /// The look of a mesh. Colours are in linear light.
 ///
-/// Albedo is the product of `colour`, `colour_map` and the vertex colour, or 0.6 where there is none of them.
+/// Albedo is the product of `colour`, `colour_map` and the vertex colour, or [`DEFAULT_ALBEDO`](Self::DEFAULT_ALBEDO) where there is
+/// none of them.
 /// Alpha is the product of `opacity`, `alpha_map` and the vertex alpha, and `alpha_mode` says what it does.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Material {
@@ -26,6 +27,16 @@ pub struct Material {
     pub unlit: bool,
     /// Whether back faces are drawn.
     pub double_sided: bool,
+}
+
+impl Material {
+    /// The grey of a surface that has no colour, texture or vertex colours.
+    pub const DEFAULT_ALBEDO: f32 = 0.6;
+
+    /// The maps that it has.
+    pub fn maps(&self) -> impl Iterator<Item = Map> {
+        [self.colour_map, self.alpha_map, self.emission_map].into_iter().flatten()
+    }
 }
 
 impl Default for Material {
@@ -83,7 +94,7 @@ pub enum UvSet {
 }
 
 /// What lies beyond the edge of an image.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Wrap {
     /// The image again.
     #[default]
@@ -95,7 +106,7 @@ pub enum Wrap {
 }
 
 /// How texels are mixed.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Filter {
     /// Bilinearly, and between mipmap levels.
     #[default]

@@ -42,7 +42,7 @@ impl Model {
 
 /// Refuses more than [`MAX_PRIMITIVES`]. Readers ask before they allocate.
 pub(crate) fn check_primitive_count(count: u64) -> Result<(), String> {
-    let fault = || format!("the model has {count} triangles, lines and points, and the limit is 1,000 million");
+    let fault = || format!("{count} triangles, lines and points, counting instances, pass the limit of 1,000 million");
     if count <= MAX_PRIMITIVES { Ok(()) } else { Err(fault()) }
 }
 
@@ -73,8 +73,7 @@ fn check_mesh(mesh: &Mesh, materials: usize) -> Result<(), String> {
 }
 
 fn check_material(material: &Material, images: usize) -> Result<(), String> {
-    let maps = [material.colour_map, material.alpha_map, material.emission_map];
-    maps.iter().flatten().try_for_each(|map| check_index("image", map.image, images))
+    material.maps().try_for_each(|map| check_index("image", map.image, images))
 }
 
 fn check_image(&Image { width, height, ref texels }: &Image) -> Result<(), String> {

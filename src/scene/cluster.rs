@@ -54,7 +54,7 @@ pub fn scan(primitives: &[[u32; 3]]) -> Clustering {
         let mut count = 0;
         for primitive in rest.iter().take(MAX_PRIMITIVES) {
             let before = vertices.len;
-            let local = primitive.map(|vertex| vertices.insert(vertex));
+            let local = [vertices.insert(primitive[0]), vertices.insert(primitive[1]), vertices.insert(primitive[2])];
             if vertices.len > MAX_VERTICES {
                 vertices.len = before;
                 break;
@@ -90,6 +90,7 @@ impl VertexSet {
     const BITS: u32 = 10;
     const EMPTY: u8 = u8::MAX;
 
+    #[inline(always)]
     fn insert(&mut self, vertex: u32) -> u8 {
         // Multiplying by 2³² over the golden ratio spreads neighbouring indices across the table.
         let mut slot = (vertex.wrapping_mul(0x9e37_79b9) >> (32 - Self::BITS)) as usize;

@@ -5,8 +5,10 @@
 
 use std::sync::LazyLock;
 
-use glam::{UVec3, Vec3};
+use glam::{UVec3, Vec3A};
 use rayon::prelude::*;
+
+use crate::sort::sort_in_parallel;
 
 /// The curve passes through a grid of 2¹⁰ cells a side, so that a place on it fits in 30 bits.
 const LEVELS: u32 = 10;
@@ -31,30 +33,35 @@ impl Stop {
 }
 
 /// The primitives `0..count` in the order of their centres. Those whose centre is not finite are left out.
-pub fn order(count: usize, centre: impl Fn(usize) -> Vec3 + Sync) -> Vec<Stop> {
+pub fn order(count: usize, centre: impl Fn(usize) -> Vec3A + Sync) -> Vec<Stop> {
     let mut stops: Vec<Stop> = (0..count).into_par_iter().with_min_len(GRAIN).map(|i| Stop(i as u64)).collect();
     sort(&mut stops, &centre);
     stops.truncate(stops.partition_point(|stop| stop.place() != u32::MAX));
     stops
 }
 
-fn sort(stops: &mut [Stop], centre: &(impl Fn(usize) -> Vec3 + Sync)) {
-    let centres = stops.par_iter().with_min_len(GRAIN).map(|stop| centre(stop.index()));
-    let (min, max) = centres
-        .filter(|centre| centre.is_finite())
-        .map(|centre| (centre, centre))
-        .reduce(|| (Vec3::MAX, Vec3::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
+fn sort(stops: &mut [Stop], centre: &(impl Fn(usize) -> Vec3A + Sync)) {
+    let (empty, union) =
+        ((Vec3A::MAX, Vec3A::MIN), |a: (Vec3A, Vec3A), b: (Vec3A, Vec3A)| (a.0.min(b.0), a.1.max(b.1)));
+    let (min, max) = (stops.par_chunks(GRAIN))
+        .map(|stops| {
+            let centres = stops.iter().map(|stop| centre(stop.index()));
+            centres.filter(|centre| centre.is_finite()).map(|centre| (centre, centre)).fold(empty, union)
+        })
+        .reduce(|| empty, union);
     let last_cell = (1 << LEVELS) - 1;
     let scale = last_cell as f32 / (max - min).max_element();
 
     let steps = &*STEPS;
-    stops.par_iter_mut().with_min_len(GRAIN).for_each(|stop| {
-        let centre = centre(stop.index());
-        let cell = ((centre - min) * scale).as_uvec3().min(UVec3::splat(last_cell));
-        let place = if centre.is_finite() { place(steps, cell) } else { u32::MAX };
-        *stop = Stop(u64::from(place) << 32 | stop.index() as u64);
+    stops.par_chunks_mut(GRAIN).for_each(|stops| {
+        for stop in stops {
+            let centre = centre(stop.index());
+            let cell = ((centre - min) * scale).as_uvec3().min(UVec3::splat(last_cell));
+            let place = if centre.is_finite() { place(steps, cell) } else { u32::MAX };
+            *stop = Stop(u64::from(place) << 32 | stop.index() as u64);
+        }
     });
-    stops.par_sort_unstable();
+    sort_in_parallel(stops, rayon::current_num_threads());
 
     let count = stops.len();
     let cells = stops.chunk_by_mut(|a, b| a.place() == b.place());
@@ -89,6 +96,7 @@ fn step(state: usize, octant: usize) -> (usize, usize) {
     ((reflection ^ rotate_left(ENTRY[rank], rotation)) + (rotation + AXIS[rank] + 1) % 3 * 8, rank)
 }
 
+#[inline(always)]
 fn place(steps: &Steps, cell: UVec3) -> u32 {
     let (mut state, mut place) = (0, 0);
     for pair in (0..LEVELS / 2).rev() {
@@ -103,8 +111,8 @@ fn place(steps: &Steps, cell: UVec3) -> u32 {
 mod tests {
     use super::*;
 
-    fn lattice(i: usize) -> Vec3 {
-        Vec3::new((i % 16) as f32, (i / 16 % 16) as f32, (i / 256) as f32)
+    fn lattice(i: usize) -> Vec3A {
+        Vec3A::new((i % 16) as f32, (i / 16 % 16) as f32, (i / 256) as f32)
     }
 
     fn is_unbroken(stops: &[Stop]) -> bool {
@@ -119,7 +127,7 @@ mod tests {
 
     #[test]
     fn strays_do_not_disturb_the_rest() {
-        let stops = order(4098, |i| [lattice(i), Vec3::splat(1e9), Vec3::NAN][i.saturating_sub(4095)]);
+        let stops = order(4098, |i| [lattice(i), Vec3A::splat(1e9), Vec3A::NAN][i.saturating_sub(4095)]);
         assert!(stops.len() == 4097 && is_unbroken(&stops[..4096]));
     }
 }

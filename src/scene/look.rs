@@ -1,12 +1,10 @@
 //! Settles what each mesh looks like, from its material and the attributes that it really has.
 
 use glam::{Affine2, UVec2, Vec3};
+use indexmap::IndexSet;
 
 use super::Texture;
 use crate::{AlphaMode, Filter, Map, Material, Mesh, Primitives, UvSet, Wrap};
-
-/// The albedo of a surface that has no colour, texture or vertex colours.
-const DEFAULT_ALBEDO: f32 = 0.6;
 
 /// A [`Material`] as it applies to one mesh, with nothing left to default.
 #[derive(Debug, Clone)]
@@ -46,7 +44,7 @@ pub struct Binding {
 }
 
 /// A texture, and how it is read.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Sampler {
     pub texture: usize,
     pub wrap: [Wrap; 2],
@@ -79,15 +77,10 @@ impl Look {
 
 /// Each mesh's look, and the samplers that they name. Meshes that read a texture alike share a sampler.
 pub fn resolve(meshes: &[Mesh], materials: &[Material], textures: &[Texture]) -> (Vec<Look>, Vec<Sampler>) {
-    let mut samplers = Vec::new();
-    let mut samplers_of_texture = vec![Vec::new(); textures.len()];
+    let mut samplers = IndexSet::new();
     let mut bind = |map: Map| {
         let wanted = Sampler { texture: map.image, wrap: map.wrap, magnify: map.magnify, minify: map.minify };
-        let known: &mut Vec<usize> = &mut samplers_of_texture[map.image];
-        let sampler = known.iter().copied().find(|&i| samplers[i] == wanted).unwrap_or_else(|| {
-            samplers.push(wanted);
-            *known.push_mut(samplers.len() - 1)
-        });
+        let (sampler, _) = samplers.insert_full(wanted);
         let texel_from_image =
             Affine2::from_scale(UVec2::new(textures[map.image].width, textures[map.image].height).as_vec2());
         Binding { sampler: sampler as u32, uv_set: map.uv_set, texel_from_uv: texel_from_image * map.image_from_uv }
@@ -96,7 +89,7 @@ pub fn resolve(meshes: &[Mesh], materials: &[Material], textures: &[Texture]) ->
     let default = Material::default();
     let material = |mesh: &Mesh| mesh.material.map_or(&default, |index| &materials[index]);
     let looks = meshes.iter().map(|mesh| look(mesh, material(mesh), textures, &mut bind)).collect();
-    (looks, samplers)
+    (looks, Vec::from_iter(samplers))
 }
 
 fn look(mesh: &Mesh, material: &Material, textures: &[Texture], bind: &mut impl FnMut(Map) -> Binding) -> Look {
@@ -115,7 +108,7 @@ fn look(mesh: &Mesh, material: &Material, textures: &[Texture], bind: &mut impl 
     };
     let opaque = alpha_mode == AlphaMode::Opaque;
     Look {
-        colour: material.colour.unwrap_or(Vec3::splat(if has_colours { 1.0 } else { DEFAULT_ALBEDO })),
+        colour: material.colour.unwrap_or(Vec3::splat(if has_colours { 1.0 } else { Material::DEFAULT_ALBEDO })),
         colour_map: colour_map.map(&mut *bind),
         opacity: material.opacity,
         alpha_map: alpha_map.filter(|_| !opaque).map(&mut *bind),

@@ -124,15 +124,27 @@ impl Part {
 }
 
 fn cluster_mesh(mesh: &Mesh) -> (Vec<Clustering>, Vec<[u8; MAX_PRIMITIVES]>) {
-    let corners = |i: usize| match &mesh.primitives {
-        Primitives::Triangles(triangles) => triangles[i],
-        Primitives::Lines(lines) => [lines[i][0], lines[i][1], lines[i][0]],
-        Primitives::Points => [i as u32; 3],
-    };
-    let order = curve::order(mesh.primitive_count(), |i| {
-        let [a, b, c] = corners(i);
-        mesh.positions[a as usize] * 0.25 + mesh.positions[b as usize] * 0.25 + mesh.positions[c as usize] * 0.25
-    });
+    match &mesh.primitives {
+        Primitives::Triangles(triangles) => cluster_primitives(mesh, |i| triangles[i]),
+        Primitives::Lines(lines) => cluster_primitives(mesh, |i| [lines[i][0], lines[i][1], lines[i][0]]),
+        Primitives::Points => cluster_primitives(mesh, |i| [i as u32; 3]),
+    }
+}
+
+fn cluster_primitives(
+    mesh: &Mesh,
+    corners: impl Fn(usize) -> [u32; 3] + Sync,
+) -> (Vec<Clustering>, Vec<[u8; MAX_PRIMITIVES]>) {
+    // Any multiple of the centres has the same order, and this one cannot overflow.
+    let share = |corner: u32| mesh.positions[corner as usize].to_vec3a() * 0.25;
+    let order = curve::order(
+        mesh.primitive_count(),
+        #[inline(always)]
+        |i| {
+            let [a, b, c] = corners(i);
+            share(a) + share(b) + share(c)
+        },
+    );
     let scan = |run: &[curve::Stop]| cluster::scan(&run.iter().map(|stop| corners(stop.index())).collect::<Vec<_>>());
     let runs: Vec<Clustering> = order.par_chunks(RUN).map(scan).collect();
 

@@ -18,11 +18,13 @@ pub struct Vertex {
 }
 
 impl Vertex {
+    #[inline]
     pub fn new(position: Vec3, normal: Vec3) -> Self {
         Self { position, normal: Self::pack(normal) }
     }
 
     /// A normal that has no direction becomes +Z.
+    #[inline]
     pub fn pack(normal: Vec3) -> u32 {
         let on_octahedron = normal / normal.abs().element_sum();
         let square = if on_octahedron.z < 0.0 { fold(on_octahedron.xy()) } else { on_octahedron.xy() };

@@ -3,9 +3,9 @@
 //! Compression, sparse accessors, instancing and accessors used many times all let a few bytes describe any amount
 //! of geometry. Each of them draws on a budget before it allocates.
 
-use std::io;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use crate::load::memory::with_room;
 use crate::load::{Context, Fault};
 
 /// How many times the size of its files a model's decoded geometry may be.
@@ -38,9 +38,7 @@ impl<'a> Budget<'a> {
     /// Takes `count` items, and gives an empty list with room for them.
     pub fn reserve<T>(&self, count: usize) -> Result<Vec<T>, Fault> {
         self.spend(count, size_of::<T>())?;
-        let mut list = Vec::new();
-        list.try_reserve_exact(count).map_err(|_| io::Error::from(io::ErrorKind::OutOfMemory))?;
-        Ok(list)
+        with_room(count as u64)
     }
 
     pub fn exceeded() -> Fault {

@@ -114,22 +114,18 @@ impl<'a> Materials<'a> {
     /// Decodes the images, and points the maps at them.
     pub fn finish(mut self, data: &Data) -> (Vec<Material>, Vec<Image>) {
         let mut shown = vec![false; self.document.images.len()];
-        self.materials.iter_mut().flat_map(maps).flatten().for_each(|map| shown[map.image] = true);
+        self.materials.iter().flat_map(Material::maps).for_each(|map| shown[map.image] = true);
         let (images, places) = images::load(self.context, data, &shown);
         for material in &mut self.materials {
             if material.emission_map.is_some_and(|map| places[map.image].is_none()) {
                 material.emission = Vec3::ZERO;
             }
-            for slot in maps(material) {
+            for slot in [&mut material.colour_map, &mut material.alpha_map, &mut material.emission_map] {
                 *slot = slot.and_then(|map| Some(Map { image: places[map.image]?, ..map }));
             }
         }
         (self.materials, images)
     }
-}
-
-fn maps(material: &mut Material) -> [&mut Option<Map>; 3] {
-    [&mut material.colour_map, &mut material.alpha_map, &mut material.emission_map]
 }
 
 fn wrap(Whole(code): Whole) -> Wrap {

@@ -75,8 +75,9 @@ fn build(context: &Context, mut document: Document, binary_chunk: Option<&[u8]>,
     context.progress(0.3)?;
 
     let mut materials = Materials::new(context, &document);
-    let bindings: Vec<_> = plan.parts.iter().map(|(_, part)| materials.bind(part.primitive.material)).collect();
-    let meshes = plan.parts.par_iter().zip(bindings).map(|((mesh, part), binding)| {
+    let parts =
+        Vec::from_iter(plan.parts.iter().map(|(part, mesh)| (part, mesh, materials.bind(part.primitive.material))));
+    let meshes = parts.into_par_iter().map(|(part, mesh, binding)| {
         context.progress(0.3)?;
         let skeleton = part.pose.skin.map(|skin| &plan.skeletons[&skin]);
         let recipe = Recipe { primitive: part.primitive, binding, weights: part.pose.weights(), skeleton };

@@ -6,14 +6,16 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use glam::{DAffine3, Vec3};
+use indexmap::IndexMap;
 
 use super::data::Data;
 use super::nodes::{Copies, Placement};
 use super::schema::{Primitive, Whole};
 use super::skin::Skeleton;
 use super::within;
+use crate::Instance;
 use crate::load::Fault;
-use crate::{Instance, MAX_PRIMITIVES};
+use crate::model::check_primitive_count;
 
 /// A primitive in one pose. Each becomes a mesh.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,9 +47,9 @@ struct Group {
 #[derive(Default)]
 pub struct Plan<'a> {
     /// Each with the first of the document's meshes that has it.
-    pub parts: Vec<(Whole, Part<'a>)>,
+    pub parts: IndexMap<Part<'a>, Whole>,
     pub skeletons: HashMap<Whole, Skeleton>,
-    part_indices: HashMap<Part<'a>, usize>,
+
     groups: HashMap<(Whole, Pose<'a>), Group>,
 }
 
@@ -68,9 +70,7 @@ impl<'a> Plan<'a> {
             let group = &plan.groups[&key];
             primitive_count = primitive_count.saturating_add(group.primitive_count.saturating_mul(copies.count as u64));
             instance_count = instance_count.saturating_add(group.parts.len().saturating_mul(copies.count));
-            if primitive_count > MAX_PRIMITIVES {
-                return Err(Fault::limit("it passes the limit of 1,000 million triangles, counting instances"));
-            }
+            check_primitive_count(primitive_count).map_err(Fault::limit)?;
             if !group.parts.is_empty() {
                 drawn.push((key, placement, copies));
             }
@@ -89,7 +89,7 @@ impl<'a> Plan<'a> {
 
     /// Where a skinned part stands, whatever node draws it.
     fn world_from_part(&self, part: usize) -> Option<DAffine3> {
-        self.parts[part].1.pose.skin.map(|skin| self.skeletons[&skin].world_from_posed)
+        self.parts.get_index(part)?.0.pose.skin.map(|skin| self.skeletons[&skin].world_from_posed)
     }
 
     fn group(
@@ -113,12 +113,12 @@ impl<'a> Plan<'a> {
                 primitive,
                 pose: Pose { skin, weights: &weights[..weights.len().min(primitive.targets.len())] },
             };
-            let next = self.parts.len();
-            group.parts.push(*self.part_indices.entry(part).or_insert(next));
-            if group.parts.last() == Some(&next) {
+            let entry = self.parts.entry(part);
+            group.parts.push(entry.index());
+            if let indexmap::map::Entry::Vacant(entry) = entry {
                 data.building.spend(corners, size_of::<u32>())?;
                 data.building.spend(vertices.min(corners), size_of::<Vec3>())?;
-                self.parts.push((index, part));
+                entry.insert(index);
             }
             group.primitive_count = group.primitive_count.saturating_add(primitive.mode.count(corners) as u64);
         }

@@ -2,6 +2,7 @@
 
 use super::schema::Mode;
 use crate::Primitives;
+use crate::load::memory::regroup;
 
 impl Mode {
     /// How many triangles, lines or points `corners` indices form.
@@ -36,7 +37,7 @@ pub fn assemble(mode: Mode, mut corners: Vec<u32>) -> (Primitives, Vec<u32>) {
         Mode::TriangleFan => Primitives::Triangles(each.map(|i| [i + 1, i + 2, 0].map(|k| corners[k])).collect()),
         Mode::Triangles | Mode::Points => {
             corners.truncate(each.end * 3);
-            Primitives::Triangles(bytemuck::cast_slice_box(corners.into_boxed_slice()).into_vec())
+            Primitives::Triangles(regroup(corners))
         }
     };
     (primitives, vertices)

@@ -3,9 +3,10 @@
 //! tobj gives one mesh for each `g`. An element waits here with its like until there are enough for a group, so a file
 //! that changes material at every face costs no more than a tidy one.
 
-use std::collections::HashMap;
 use std::io::{self, BufRead, Read};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use indexmap::IndexMap;
 
 use super::statement::Element;
 use crate::load::{Cause, Fault};
@@ -28,8 +29,7 @@ pub struct Group {
 
 pub fn channel() -> (Feed, Chunks) {
     let (sender, receiver) = sync_channel(QUEUE_LENGTH);
-    let feed =
-        Feed { sender, text: Vec::new(), sent: Vec::new(), waiting: Vec::new(), places: HashMap::new(), last: 0 };
+    let feed = Feed { sender, text: Vec::new(), sent: Vec::new(), waiting: IndexMap::new(), last: 0 };
     (feed, Chunks { receiver, current: Vec::new(), position: 0 })
 }
 
@@ -39,14 +39,13 @@ pub struct Feed {
     /// What goes next. Attributes are written straight to it.
     pub text: Vec<u8>,
     sent: Vec<Group>,
-    waiting: Vec<Waiting>,
-    /// Where each kind of group is in `waiting`, and which was used last.
-    places: HashMap<Group, usize>,
+    waiting: IndexMap<Group, Waiting>,
+    /// Which of those was used last.
     last: usize,
 }
 
+#[derive(Default)]
 struct Waiting {
-    group: Group,
     text: Vec<u8>,
     corners: usize,
 }
@@ -54,11 +53,10 @@ struct Waiting {
 impl Feed {
     /// Adds an element of `corners` corners, whose indices `write` spells. They must not be negative.
     pub fn element(&mut self, group: Group, corners: usize, write: impl FnOnce(&mut Vec<u8>)) {
-        if self.waiting.get(self.last).is_none_or(|waiting| waiting.group != group) {
-            self.last = *self.places.entry(group).or_insert_with(|| {
-                self.waiting.push(Waiting { group, text: Vec::new(), corners: 0 });
-                self.waiting.len() - 1
-            });
+        if self.waiting.get_index(self.last).is_none_or(|(last, _)| *last != group) {
+            let entry = self.waiting.entry(group);
+            self.last = entry.index();
+            entry.or_default();
         }
         let waiting = &mut self.waiting[self.last];
         waiting.text.extend_from_slice(b"f ");
@@ -91,11 +89,11 @@ impl Feed {
     }
 
     fn release(&mut self, place: usize) {
-        let waiting = &mut self.waiting[place];
+        let (&group, waiting) = self.waiting.get_index_mut(place).expect("the place is in use");
         if std::mem::take(&mut waiting.corners) > 0 {
             self.text.append(&mut waiting.text);
             self.text.extend_from_slice(b"g\n");
-            self.sent.push(waiting.group);
+            self.sent.push(group);
         }
     }
 

@@ -22,7 +22,7 @@ pub struct Shelf {
 }
 
 impl Shelf {
-    pub fn open_all(&mut self, context: &Context, statements: &[Vec<u8>], is_needed: bool) {
+    pub fn open_all<'a>(&mut self, context: &Context, statements: impl Iterator<Item = &'a Vec<u8>>, is_needed: bool) {
         for text in statements {
             match find(context, context.path(), text) {
                 Err(cause) if cause.is_absence() => {

@@ -2,9 +2,12 @@
 //!
 //! This scans the file for itself, so that textures are decoded while the geometry is still being parsed.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 use glam::Vec3;
+use indexmap::IndexSet;
+use memchr::memchr2;
 
 use super::Source;
 use super::libraries::{Shelf, find};
@@ -26,20 +29,15 @@ pub fn read(context: &Context, source: Source) -> Result<Materials, Fault> {
     let Mentions { libraries, names } = Mentions::scan(context, source)?;
     let mut shelf = Shelf::default();
     match source {
-        Source::File => shelf.open_all(context, &libraries, !names.is_empty()),
+        Source::File => shelf.open_all(context, libraries.iter(), !names.is_empty()),
         Source::Embedded { mtl, .. } => shelf.add(context, context.path(), mtl::read(context, context.path(), mtl)?),
     }
 
-    let (mut used, mut places, mut by_name) = (Vec::new(), HashMap::new(), HashMap::new());
+    let mut used = IndexSet::new();
     let sole = (names.is_empty() && shelf.definitions.len() == 1).then_some((None, 0));
     let named = names.into_iter().filter_map(|name| shelf.look_up(context, &name).map(|index| (Some(name), index)));
-    for (name, index) in named.chain(sole) {
-        let place = *places.entry(index).or_insert_with(|| {
-            used.push(&shelf.definitions[index]);
-            used.len() - 1
-        });
-        by_name.insert(name, place);
-    }
+    let by_name = named.chain(sole).map(|(name, index)| (name, used.insert_full(index).0)).collect();
+    let used = Vec::from_iter(used.into_iter().map(|index| &shelf.definitions[index]));
 
     let sources: Vec<_> = (used.iter())
         .flat_map(|(library, definition)| definition.maps.iter().flatten().map(move |map| (library, &map.file)))
@@ -61,23 +59,28 @@ pub fn read(context: &Context, source: Source) -> Result<Materials, Fault> {
 #[derive(Default)]
 struct Mentions {
     /// The text of each `mtllib`.
-    libraries: Vec<Vec<u8>>,
+    libraries: IndexSet<Vec<u8>>,
     /// The text of each `usemtl` that some geometry follows.
-    names: Vec<Vec<u8>>,
+    names: IndexSet<Vec<u8>>,
 }
 
 impl Mentions {
     fn scan(context: &Context, source: Source) -> Result<Self, Fault> {
-        let (mut mentions, mut seen, mut pending) = (Self::default(), <[HashSet<_>; 2]>::default(), None);
-        statement::for_each(source.open(context)?, |statement| {
+        let (mut mentions, pending) = (Self::default(), RefCell::new(None));
+        // Both keywords have an m, which no geometry has. So this costs a large file little more than reading it.
+        let wanted = |block: &[u8]| {
+            context.progress(0.0)?;
+            Ok(pending.borrow().is_some() || memchr2(b'm', b'M', block).is_some())
+        };
+        statement::for_each_in_blocks(source.open(context)?, wanted, |statement| {
             if statement.geometry().is_some() {
-                mentions.names.extend(pending.take().filter(|name: &Vec<u8>| seen[0].insert(name.clone())));
+                mentions.names.extend(pending.take());
             } else if statement.is("usemtl") {
-                pending = Some(statement.arguments.to_vec());
-            } else if statement.is("mtllib") && seen[1].insert(statement.arguments.to_vec()) {
-                mentions.libraries.push(statement.arguments.to_vec());
+                pending.replace(Some(statement.arguments.to_vec()));
+            } else if statement.is("mtllib") {
+                mentions.libraries.insert(statement.arguments.to_vec());
             }
-            context.progress(0.0)
+            Ok(())
         })?;
         Ok(mentions)
     }

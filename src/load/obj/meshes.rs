@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::geometry::Part;
 use super::statement::Element;
 use crate::load::Fault;
-use crate::load::placement::Placement;
-use crate::load::polygon::Triangulator;
-use crate::{Bounds, Instance, Material, Mesh, Primitives, VertexColour};
+use crate::load::joiner::Joiner;
+use crate::load::origin::Origin;
+use crate::{Bounds, Material, Mesh, Model, VertexColour};
 
 /// What the parts of one mesh have in common.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,10 +26,10 @@ pub fn build(
     parts: Vec<Part>,
     materials: &[Material],
     material_of: impl Fn(Option<usize>) -> Option<usize>,
-) -> Result<(Vec<Mesh>, Vec<Instance>), Fault> {
+) -> Result<Model, Fault> {
     let bounds = parts.par_iter().map(|part| Bounds::around(vectors(&part.mesh.positions).filter(|p| p.is_finite())));
-    // One placement for all, so that a vertex which two meshes share is rounded the same way in both.
-    let placement = Placement::around(bounds.reduce(|| Bounds::EMPTY, Bounds::union));
+    // One origin for all, so that a vertex which two meshes share is rounded the same way in both.
+    let origin = Origin::around(bounds.reduce(|| Bounds::EMPTY, Bounds::union));
     // Rounding can leave a colour a little above 1.
     let runs_to_255 = parts.par_iter().any(|part| part.mesh.vertex_color.iter().any(|&value| value > 1.001));
     let white = if runs_to_255 { 255.0 } else { 1.0 };
@@ -37,19 +37,21 @@ pub fn build(
     let mut kinds = BTreeMap::<Kind, Vec<tobj::Mesh>>::new();
     for Part { group, mesh } in parts {
         let material = material_of(group.material);
-        let has_maps = |m: &Material| m.colour_map.or(m.alpha_map).or(m.emission_map).is_some();
+        let has_maps = |m: &Material| m.maps().next().is_some();
         let is_mapped = !mesh.texcoords.is_empty() && material.is_some_and(|index| has_maps(&materials[index]));
         kinds.entry(Kind { material, element: group.element, is_mapped }).or_default().push(mesh);
     }
     let join = |(kind, parts): (Kind, _)| {
         let has_albedo = |m: &Material| m.colour.is_some() || kind.is_mapped && m.colour_map.is_some();
-        let plain = if kind.material.is_some_and(|index| has_albedo(&materials[index])) { 1.0 } else { 0.6 };
-        join(kind, parts, placement, Palette { white, plain: VertexColour::from_linear([plain, plain, plain, 1.0]) })
+        let plain = if kind.material.is_some_and(|index| has_albedo(&materials[index])) {
+            1.0
+        } else {
+            Material::DEFAULT_ALBEDO
+        };
+        join(kind, parts, origin, Palette { white, plain: VertexColour::from_linear([plain, plain, plain, 1.0]) })
     };
     let meshes = kinds.into_par_iter().map(join).collect::<Result<Vec<_>, _>>()?;
-    let world_from_mesh = placement.world_from_mesh();
-    let instances = (0..meshes.len()).map(|mesh| Instance { mesh, world_from_mesh }).collect();
-    Ok((meshes, instances))
+    Ok(Model::placed(meshes, origin.world_from_mesh()))
 }
 
 /// How to read a mesh's vertex colours.
@@ -67,7 +69,7 @@ impl Palette {
     }
 }
 
-fn join(kind: Kind, parts: Vec<tobj::Mesh>, placement: Placement, palette: Palette) -> Result<Mesh, Fault> {
+fn join(kind: Kind, parts: Vec<tobj::Mesh>, origin: Origin, palette: Palette) -> Result<Mesh, Fault> {
     let vertex_count: usize = parts.iter().map(|part| part.positions.len() / 3).sum();
     let has_normals = parts.iter().any(|part| !part.normals.is_empty());
     let has_uvs = parts.iter().any(|part| !part.texcoords.is_empty());
@@ -78,10 +80,10 @@ fn join(kind: Kind, parts: Vec<tobj::Mesh>, placement: Placement, palette: Palet
     let is_split = parts.len() > 1;
 
     let mut mesh = Mesh { material: kind.material, ..Mesh::default() };
-    let (mut triangles, mut lines, mut triangulator) = (Vec::new(), Vec::new(), Triangulator::default());
-    for part in parts {
+    let mut joiner = Joiner::default();
+    for mut part in parts {
         let first = mesh.positions.len() as u32;
-        mesh.positions.extend(vectors(&part.positions).map(|position| placement.local(position)));
+        mesh.positions.extend(vectors(&part.positions).map(|position| origin.local(position)));
         if has_normals {
             mesh.normals.extend(vectors(&part.normals).map(|normal| normal.as_vec3()));
             mesh.normals.resize(mesh.positions.len(), Vec3::ZERO);
@@ -95,31 +97,22 @@ fn join(kind: Kind, parts: Vec<tobj::Mesh>, placement: Placement, palette: Palet
             mesh.colours.extend(vectors(&part.vertex_color).map(|rgb| palette.colour(rgb)));
             mesh.colours.resize(mesh.positions.len(), palette.plain);
         }
-        let position = |corner: u32| DVec3::from_slice(&part.positions[3 * corner as usize..]);
+        part.indices.iter_mut().for_each(|corner| *corner += first);
+        let position = |corner: u32| DVec3::from_slice(&part.positions[3 * (corner - first) as usize..]);
         for corners in elements(&part) {
             match kind.element {
-                Element::Face => triangulator
-                    .split(corners, position, |triangle, diagonals| {
-                        triangles.push(triangle.map(|corner| first + corner));
-                        mesh.diagonals.push(diagonals);
-                    })
-                    .map_err(Fault::limit)?,
-                Element::Line => lines.extend(corners.windows(2).map(|ends| [first + ends[0], first + ends[1]])),
+                Element::Face => joiner.add_polygon(corners, position)?,
+                Element::Line => joiner.add_polyline(corners),
                 Element::Point => {}
             }
         }
     }
-    if mesh.diagonals.iter().all(|&diagonals| diagonals == 0) {
-        mesh.diagonals = Vec::new();
-    }
-    mesh.primitives = match kind.element {
-        Element::Face => Primitives::Triangles(triangles),
-        Element::Line => Primitives::Lines(lines),
-        Element::Point => Primitives::Points,
-    };
-    // Each part has its own copy of the vertices that it shares with others.
-    if is_split && kind.element != Element::Point {
-        mesh.merge_equal_vertices();
+    if kind.element != Element::Point {
+        joiner.finish(&mut mesh);
+        // Each part has its own copy of the vertices that it shares with others.
+        if is_split {
+            mesh.merge_equal_vertices();
+        }
     }
     Ok(mesh)
 }

@@ -14,6 +14,7 @@ mod libraries;
 mod materials;
 mod meshes;
 mod mtl;
+mod plain;
 mod repair;
 mod statement;
 
@@ -66,13 +67,13 @@ fn read_source(context: &Context, source: Source) -> Result<Model, Fault> {
     let (geometry, materials) = rayon::join(|| geometry::read(context, source), || materials::read(context, source));
     let ((parts, names), Materials { mut materials, images, by_name }) = (geometry?, materials?);
     let material_of = |name: Option<usize>| by_name.get(&name.map(|index| names[index].clone())).copied();
-    let (meshes, instances) = meshes::build(parts, &materials, material_of)?;
+    let model = meshes::build(parts, &materials, material_of)?;
 
     // Some exporters mean `d` the other way round, and nobody means a model that cannot be seen.
-    if meshes.iter().filter_map(|mesh| mesh.material).all(|index| materials[index].opacity == 0.0) {
+    if model.meshes.iter().filter_map(|mesh| mesh.material).all(|index| materials[index].opacity == 0.0) {
         for material in materials.iter_mut().filter(|material| material.opacity == 0.0) {
             (material.opacity, material.alpha_mode) = (1.0, AlphaMode::Opaque);
         }
     }
-    Ok(Model { meshes, instances, materials, images, ..Model::default() })
+    Ok(Model { materials, images, ..model })
 }

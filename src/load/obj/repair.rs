@@ -3,10 +3,12 @@
 //! Out come only `v` with 3 or 6 numbers, `vt` with 2, `vn` with 3, and `f` with positive indices. Lines and points
 //! travel as `f`, and their [`Group`] says what they are.
 
-use std::collections::HashMap;
 use std::io::{Read, Write};
 
+use indexmap::IndexSet;
+
 use super::feed::{Feed, Group};
+use super::plain::{count_plain_corners, count_plain_numbers};
 use super::statement::{self, Attribute, Element, Geometry, Statement};
 use crate::load::polygon::{MAX_CORNERS, TooManyCorners};
 use crate::load::{Context, Fault, text};
@@ -43,8 +45,7 @@ pub struct Repair<'a> {
     /// Whether positions are written with colours.
     coloured: bool,
     material: Option<usize>,
-    material_indices: HashMap<Vec<u8>, usize>,
-    material_names: Vec<Vec<u8>>,
+    material_names: IndexSet<Vec<u8>>,
     corners: Vec<[u64; 3]>,
 }
 
@@ -57,8 +58,7 @@ impl<'a> Repair<'a> {
             counts: [0; 3],
             coloured: false,
             material: None,
-            material_indices: HashMap::new(),
-            material_names: Vec::new(),
+            material_names: IndexSet::new(),
             corners: Vec::new(),
         }
     }
@@ -69,7 +69,9 @@ impl<'a> Repair<'a> {
             match statement.geometry() {
                 Some(Geometry::Attribute(attribute)) => self.attribute(pass, attribute, statement)?,
                 Some(Geometry::Element(element)) => self.element(pass, element, statement)?,
-                None if statement.is("usemtl") => self.use_material(statement.arguments),
+                None if statement.is("usemtl") => {
+                    self.material = Some(self.material_names.insert_full(statement.arguments.to_vec()).0)
+                }
                 None if statement.is("curv") || statement.is("surf") => {
                     self.context.warn("free-form curves and surfaces are left out: export them as polygons");
                 }
@@ -93,15 +95,7 @@ impl<'a> Repair<'a> {
         }
         // tobj skips a colour that it cannot parse and shifts the rest, but fails if asked for the last.
         let groups = self.feed.finish(&if positions > 0 { format!("f {positions}") } else { String::new() })?;
-        Ok(Outline { groups, material_names: self.material_names, totals: self.totals })
-    }
-
-    fn use_material(&mut self, name: &[u8]) {
-        let names = &mut self.material_names;
-        self.material = Some(*self.material_indices.entry(name.to_vec()).or_insert_with(|| {
-            names.push(name.to_vec());
-            names.len() - 1
-        }));
+        Ok(Outline { groups, material_names: Vec::from_iter(self.material_names), totals: self.totals })
     }
 
     fn attribute(&mut self, pass: Pass, attribute: Attribute, statement: Statement) -> Result<(), Fault> {
@@ -244,25 +238,4 @@ fn missing_vertex(index: i64, so_far: u64, total: u64) -> Fault {
         ..0 => format!("there is no vertex {index}: only {so_far} come before this line"),
         _ => format!("there is no vertex {index}: the file has {total}"),
     })
-}
-
-fn count_plain_numbers(text: &[u8]) -> Option<usize> {
-    count_words(text, |byte| {
-        byte.is_ascii_digit() | (byte == b'.') | (byte == b'-') | (byte == b'+') | (byte | 32 == b'e')
-    })
-}
-
-/// tobj's arithmetic overflows on a negative index that is out of range, and on one of more than 18 digits.
-fn count_plain_corners(text: &[u8]) -> Option<usize> {
-    // Any run of 19 digits covers one of these blocks.
-    let is_long = text.as_chunks::<10>().0.iter().any(|block| block.iter().all(u8::is_ascii_digit));
-    count_words(text, |byte| byte.is_ascii_digit() | (byte == b'/')).filter(|_| !is_long)
-}
-
-/// How many words trimmed text has, if all their bytes are plain. It has no branches, so that it is vectorized.
-fn count_words(text: &[u8], is_plain: impl Fn(u8) -> bool) -> Option<usize> {
-    let is_gap = |byte| (byte == b' ') | (byte == b'\t');
-    let all_plain = text.iter().fold(true, |all, &byte| all & (is_plain(byte) | is_gap(byte)));
-    let gaps: u32 = text.iter().zip(text.get(1..)?).map(|(&byte, &next)| u32::from(is_gap(byte) & !is_gap(next))).sum();
-    all_plain.then_some(gaps as usize + 1)
 }

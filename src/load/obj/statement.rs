@@ -2,10 +2,11 @@
 //!
 //! Everything here is bytes, since these files do not say what their encoding is.
 
+use std::cell::Cell;
 use std::io::Read;
 
 use crate::load::Fault;
-use crate::load::text::{self, is_windows_non_number};
+use crate::load::text::{self, is_space, is_windows_non_number, unquoted};
 
 const BLOCK_BYTES: u64 = 1 << 16;
 
@@ -72,7 +73,16 @@ impl<'a> Statement<'a> {
 }
 
 /// Calls `visit` with each statement, and places its faults on that statement's line.
-pub fn for_each(reader: impl Read, mut visit: impl FnMut(Statement) -> Result<(), Fault>) -> Result<(), Fault> {
+pub fn for_each(reader: impl Read, visit: impl FnMut(Statement) -> Result<(), Fault>) -> Result<(), Fault> {
+    for_each_in_blocks(reader, |_| Ok(true), visit)
+}
+
+/// The same, but it passes over each block of text that is not `wanted`. Lines then have the wrong numbers.
+pub fn for_each_in_blocks(
+    reader: impl Read,
+    wanted: impl Fn(&[u8]) -> Result<bool, Fault>,
+    mut visit: impl FnMut(Statement) -> Result<(), Fault>,
+) -> Result<(), Fault> {
     let mut emit = |line: u64, text: &[u8]| {
         let (mut statement, respaced) = (Statement::new(line, text), &mut String::new());
         // Text copied from a web page has no-break spaces, and to pass over such a `v` would shift every index.
@@ -85,17 +95,19 @@ pub fn for_each(reader: impl Read, mut visit: impl FnMut(Statement) -> Result<()
             _ => visit(statement).map_err(|fault| fault.at_line(line)),
         }
     };
-    let (mut joined, mut first_line) = (Vec::new(), 0);
-    for_each_line(reader, |line, text| {
+    let (mut joined, mut first_line, is_joining) = (Vec::new(), 0, Cell::new(false));
+    let wanted = |block: &[u8]| Ok(wanted(block)? || is_joining.get());
+    for_each_line(reader, wanted, |line, text| {
         let text = trim(text);
-        if joined.is_empty() {
+        if !is_joining.get() {
             if !is_continued(text, text) {
                 return emit(line, text);
             }
             first_line = line;
         }
         joined.extend_from_slice(text);
-        if is_continued(&joined, text) {
+        is_joining.set(is_continued(&joined, text));
+        if is_joining.get() {
             joined.pop();
             joined.push(b' ');
             return Ok(());
@@ -113,15 +125,24 @@ fn is_continued(statement: &[u8], last_line: &[u8]) -> bool {
 }
 
 /// Lines end in LF, CR LF or CR.
-fn for_each_line(reader: impl Read, mut visit: impl FnMut(u64, &[u8]) -> Result<(), Fault>) -> Result<(), Fault> {
+fn for_each_line(
+    reader: impl Read,
+    wanted: impl Fn(&[u8]) -> Result<bool, Fault>,
+    mut visit: impl FnMut(u64, &[u8]) -> Result<(), Fault>,
+) -> Result<(), Fault> {
     let mut reader = text::decode(reader);
     let (mut buffer, mut line, mut after_cr) = (Vec::with_capacity(2 * BLOCK_BYTES as usize), 1, false);
     loop {
-        let searched = buffer.len();
+        let mut searched = buffer.len();
         if reader.by_ref().take(BLOCK_BYTES).read_to_end(&mut buffer)? == 0 {
             return visit(line, &buffer);
         }
         let mut start = 0;
+        if let Some(last) = memchr::memrchr2(b'\n', b'\r', &buffer[searched..]).map(|at| searched + at)
+            && !wanted(&buffer[..last])?
+        {
+            (start, searched, after_cr) = (last, last, false);
+        }
         for end in memchr::memchr2_iter(b'\n', b'\r', &buffer[searched..]).map(|at| searched + at) {
             if !(after_cr && start == end && buffer[end] == b'\n') {
                 visit(line, &buffer[start..end])?;
@@ -131,11 +152,6 @@ fn for_each_line(reader: impl Read, mut visit: impl FnMut(u64, &[u8]) -> Result<
         }
         buffer.drain(..start);
     }
-}
-
-/// Control bytes count too: files end in padding zeros, or in DOS's Ctrl+Z.
-fn is_space(byte: u8) -> bool {
-    byte <= b' '
 }
 
 fn trim(text: &[u8]) -> &[u8] {
@@ -164,10 +180,7 @@ pub fn readings(name: &[u8]) -> impl Iterator<Item = &[u8]> {
     // One `#` of the name's own, as in "Material #25", and one for the comment.
     let mut hashes = memchr::memchr_iter(b'#', name);
     let (first, second) = (hashes.next(), hashes.next());
-    [Some(name.len()), second, first].into_iter().flatten().map(|end| match trim(&name[..end]) {
-        [b'"', inner @ .., b'"'] => inner,
-        plain => plain,
-    })
+    [Some(name.len()), second, first].into_iter().flatten().map(|end| unquoted(trim(&name[..end])))
 }
 
 #[cfg(test)]
@@ -194,6 +207,21 @@ mod tests {
     fn a_line_ending_may_straddle_two_blocks() {
         for length in BLOCK_BYTES - 3..BLOCK_BYTES + 3 {
             assert_eq!(statements(&format!("{}\r\nv 1\r\n", "#".repeat(length as usize))), ["2 v|1"]);
+        }
+    }
+
+    #[test]
+    fn a_statement_is_found_wherever_it_lies_among_blocks_that_are_passed_over() {
+        for gap in BLOCK_BYTES as usize * 2 - 20..BLOCK_BYTES as usize * 2 + 4 {
+            let text = format!("{}usemtl \\\r\nred\n{}", "\n".repeat(gap), "v 1\n".repeat(40_000));
+            let (mut names, mut count) = (Vec::new(), 0);
+            let visit = |statement: Statement| {
+                count += 1;
+                names.extend(statement.is("usemtl").then(|| statement.arguments.to_vec()));
+                Ok(())
+            };
+            for_each_in_blocks(text.as_bytes(), |block| Ok(block.contains(&b'm')), visit).unwrap();
+            assert!(names == [b"red"] && count < 20_000, "{gap}: {names:?}, {count}");
         }
     }
 

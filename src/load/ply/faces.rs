@@ -9,7 +9,7 @@ use super::records::{Batch, Body};
 use super::vertices::uv;
 use crate::VertexColour;
 use crate::load::Fault;
-use crate::load::scanner::with_room;
+use crate::load::memory::with_room;
 use crate::model::check_primitive_count;
 
 const ENDS: [&[&str]; 2] = [&["vertex1"], &["vertex2"]];

@@ -9,7 +9,8 @@ use glam::Vec2;
 
 use super::faces::{Faces, Joining};
 use crate::load::Fault;
-use crate::load::polygon::Triangulator;
+use crate::load::joiner::Joiner;
+use crate::load::memory::regroup;
 use crate::{Mesh, Primitives, VertexColour};
 
 /// The meshes, each with the place of its texture among the header's in `material`.
@@ -23,16 +24,12 @@ pub(super) fn build(mut vertices: Mesh, mut elements: Vec<Faces>) -> Result<Vec<
     match &mut elements[..] {
         [] => {}
         [faces] if faces.colours.is_empty() && faces.textures.is_empty() && faces.are_triangles() => {
-            let mut corners = std::mem::take(&mut faces.corners);
-            corners.shrink_to_fit();
-            let triangles = bytemuck::try_cast_vec(corners);
-            vertices.primitives =
-                Primitives::Triangles(triangles.unwrap_or_else(|(_, c)| bytemuck::pod_collect_to_vec(&c)));
+            vertices.primitives = Primitives::Triangles(regroup(std::mem::take(&mut faces.corners)));
         }
         [faces] if faces.colours.is_empty() && faces.textures.is_empty() => {
-            let mut joined = Joined::default();
-            faces.records().try_for_each(|at| joined.add(faces.joining, &faces.corners[at], &vertices))?;
-            joined.finish(&mut vertices);
+            let mut joiner = Joiner::default();
+            faces.records().try_for_each(|at| join(&mut joiner, faces.joining, &faces.corners[at], &vertices))?;
+            joiner.finish(&mut vertices);
         }
         _ => {
             let meshes: Result<Vec<_>, _> = elements.iter().map(|faces| copy(&vertices, faces)).collect();
@@ -42,48 +39,23 @@ pub(super) fn build(mut vertices: Mesh, mut elements: Vec<Faces>) -> Result<Vec<
     Ok(vec![vertices])
 }
 
-/// The triangles or lines of one mesh.
-#[derive(Default)]
-struct Joined {
-    triangles: Vec<[u32; 3]>,
-    diagonals: Vec<u8>,
-    lines: Vec<[u32; 2]>,
-    triangulator: Triangulator,
-}
-
-impl Joined {
-    fn add(&mut self, joining: Joining, corners: &[u32], mesh: &Mesh) -> Result<(), Fault> {
-        if joining == Joining::Polyline {
-            self.lines.extend(corners.windows(2).map(|ends| [ends[0], ends[1]]));
-            return Ok(());
-        }
-        let emit = |triangle, diagonals| {
-            self.triangles.push(triangle);
-            self.diagonals.push(diagonals);
-        };
-        self.triangulator
-            .split(corners, |corner| mesh.positions[corner as usize].as_dvec3(), emit)
-            .map_err(Fault::limit)
+fn join(joiner: &mut Joiner, joining: Joining, corners: &[u32], mesh: &Mesh) -> Result<(), Fault> {
+    match joining {
+        Joining::Polyline => joiner.add_polyline(corners),
+        _ => joiner.add_polygon(corners, |corner| mesh.positions[corner as usize].as_dvec3())?,
     }
-
-    fn finish(self, mesh: &mut Mesh) {
-        let Self { triangles, diagonals, lines, .. } = self;
-        mesh.primitives = if lines.is_empty() { Primitives::Triangles(triangles) } else { Primitives::Lines(lines) };
-        if diagonals.iter().any(|&bits| bits != 0) {
-            mesh.diagonals = diagonals;
-        }
-    }
+    Ok(())
 }
 
 /// A mesh for each texture that `faces` use.
 fn copy(vertices: &Mesh, faces: &Faces) -> Result<Vec<Mesh>, Fault> {
-    let mut meshes = BTreeMap::<Option<usize>, (Mesh, Joined)>::new();
+    let mut meshes = BTreeMap::<Option<usize>, (Mesh, Joiner)>::new();
     // The texture and index of each vertex's latest copy. Away from seams, the next face can use it too.
     let mut latest: Vec<Option<(Option<u16>, u32)>> = vec![None; vertices.positions.len()];
     let mut corners = Vec::new();
     for (record, places) in faces.records().enumerate() {
         let texture = faces.textures.get(record).copied().unwrap_or(vertices.material.and(Some(0)));
-        let (mesh, joined) = meshes.entry(texture.map(usize::from)).or_default();
+        let (mesh, joiner) = meshes.entry(texture.map(usize::from)).or_default();
         corners.clear();
         corners.extend(places.map(|place| {
             let vertex = faces.corners[place] as usize;
@@ -101,10 +73,10 @@ fn copy(vertices: &Mesh, faces: &Faces) -> Result<Vec<Mesh>, Fault> {
                 }
             }
         }));
-        joined.add(faces.joining, &corners, mesh)?;
+        join(joiner, faces.joining, &corners, mesh)?;
     }
-    let finish = |(material, (mut mesh, joined)): (_, (Mesh, Joined))| {
-        joined.finish(&mut mesh);
+    let finish = |(material, (mut mesh, joiner)): (_, (Mesh, Joiner))| {
+        joiner.finish(&mut mesh);
         mesh.merge_equal_vertices();
         Mesh { material, ..mesh }
     };

@@ -15,7 +15,7 @@ use std::collections::HashMap;
 use super::images::{ImageSource, Images};
 use super::scanner::Scanner;
 use super::{Context, Fault, text};
-use crate::{AlphaMode, Instance, Map, Material, Model};
+use crate::{AlphaMode, Map, Material, Model};
 use faces::{Faces, Joining};
 use header::{Encoding, Header};
 use records::Body;
@@ -29,9 +29,7 @@ pub(super) fn read(context: &Context) -> Result<Model, Fault> {
     let (vertices, faces) = read_elements(&header, Body { context, scanner, encoding: header.encoding })?;
 
     let (vertices, world_from_mesh) = vertices.place(faces.iter().flat_map(|faces| faces.corners.iter().copied()));
-    let meshes = meshes::build(vertices, faces)?;
-    let instances = (0..meshes.len()).map(|mesh| Instance { mesh, world_from_mesh }).collect();
-    let mut model = Model { meshes, instances, ..Model::default() };
+    let mut model = Model::placed(meshes::build(vertices, faces)?, world_from_mesh);
     add_materials(context, &mut model, &header.textures);
     Ok(model)
 }
@@ -88,7 +86,7 @@ fn add_materials(context: &Context, model: &mut Model, textures: &[Vec<u8>]) {
 
 /// Drops quotes, and spells out `<this>`, which is MeshLab's word for the model's name without its extension.
 fn texture_name(context: &Context, name: &[u8]) -> Vec<u8> {
-    let name = if let [b'"', inner @ .., b'"'] = name { inner } else { name };
+    let name = text::unquoted(name);
     let stem = context.path().file_stem().unwrap_or_default().as_encoded_bytes();
     match memchr::memmem::find(name, b"<this>") {
         Some(at) => [&name[..at], stem, &name[at + "<this>".len()..]].concat(),

@@ -6,8 +6,8 @@ use super::colours::Colours;
 use super::header::{Element, Encoding, Scalar};
 use super::records::Body;
 use crate::load::Fault;
-use crate::load::placement::Placement;
-use crate::load::scanner::with_room;
+use crate::load::memory::with_room;
+use crate::load::origin::Origin;
 use crate::model::check_primitive_count;
 use crate::{Bounds, Mesh};
 
@@ -77,8 +77,8 @@ impl Vertices {
         let mut is_used = vec![used.peek().is_none(); precise.len()];
         used.for_each(|vertex| is_used[vertex as usize] = true);
         let points = precise.iter().zip(is_used).filter(|(point, is_used)| *is_used && point.is_finite());
-        let placement = Placement::around(Bounds::around(points.map(|(&point, _)| point)));
-        mesh.positions = precise.iter().map(|&point| placement.local(point)).collect();
-        (mesh, placement.world_from_mesh())
+        let origin = Origin::around(Bounds::around(points.map(|(&point, _)| point)));
+        mesh.positions = precise.iter().map(|&point| origin.local(point)).collect();
+        (mesh, origin.world_from_mesh())
     }
 }

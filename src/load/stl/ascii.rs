@@ -5,11 +5,10 @@
 
 use glam::DVec3;
 
-use crate::load::placement::Placement;
-use crate::load::polygon::Triangulator;
+use super::facets::Facets;
+use crate::Model;
 use crate::load::scanner::{Scanner, cut_short};
 use crate::load::{Context, Fault, text};
-use crate::{Bounds, Mesh, Model};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Word {
@@ -28,66 +27,22 @@ enum Word {
 }
 
 impl Word {
+    #[inline]
     fn of(word: &[u8]) -> Self {
-        const KEYWORDS: [(&[u8], Word); 11] = [
-            (b"vertex", Word::Vertex),
-            (b"facet", Word::Facet),
-            (b"normal", Word::Normal),
-            (b"outer", Word::Loop),
-            (b"loop", Word::Loop),
-            (b"endloop", Word::End),
-            (b"endfacet", Word::End),
-            (b"end", Word::SplitEnd),
-            (b"outerloop", Word::Loop),
-            (b"solid", Word::Solid),
-            (b"endsolid", Word::Solid),
-        ];
+        let is = |keyword: &[u8]| word.eq_ignore_ascii_case(keyword);
         let starts_with = |start: &[u8]| word.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start));
-        match KEYWORDS.iter().find(|(keyword, _)| word.eq_ignore_ascii_case(keyword)) {
-            Some(&(_, known)) => known,
+        match word.first().map(u8::to_ascii_lowercase) {
+            Some(b'v') if is(b"vertex") => Self::Vertex,
+            Some(b'f') if is(b"facet") => Self::Facet,
+            Some(b'n') if is(b"normal") => Self::Normal,
+            Some(b'o' | b'l') if is(b"outer") || is(b"loop") || is(b"outerloop") => Self::Loop,
+            Some(b'e') if is(b"endloop") || is(b"endfacet") => Self::End,
+            Some(b'e') if is(b"end") => Self::SplitEnd,
             // A name may follow with no space.
-            None if starts_with(b"solid") || starts_with(b"endsolid") => Self::Solid,
-            None if starts_with(b"#") || starts_with(b"color") => Self::Remark,
-            None => Self::Other,
+            Some(b's' | b'e') if starts_with(b"solid") || starts_with(b"endsolid") => Self::Solid,
+            Some(b'#' | b'c') if starts_with(b"#") || starts_with(b"color") => Self::Remark,
+            _ => Self::Other,
         }
-    }
-}
-
-/// The facets so far.
-#[derive(Default)]
-struct Facets {
-    /// Three for each triangle.
-    corners: Vec<DVec3>,
-    diagonals: Vec<u8>,
-    /// The vertices of the loop that has not ended yet.
-    open: Vec<DVec3>,
-    triangulator: Triangulator,
-}
-
-impl Facets {
-    fn end_loop(&mut self) -> Result<(), Fault> {
-        if let count @ (1 | 2) = self.open.len() {
-            return Err(Fault::malformed(format!("a facet needs 3 vertices, and this one has {count}")));
-        }
-        let emit = |triangle: [DVec3; 3], diagonals| {
-            self.corners.extend(triangle);
-            self.diagonals.push(diagonals);
-        };
-        self.triangulator.split(&self.open, |corner| corner, emit).map_err(Fault::limit)?;
-        self.open.clear();
-        Ok(())
-    }
-
-    fn into_model(self) -> Model {
-        let placement = Placement::around(Bounds::around(self.corners.iter().copied().filter(|at| at.is_finite())));
-        let mut mesh = Mesh::from_corners(self.corners.into_iter().map(|corner| placement.local(corner)).collect());
-        if self.diagonals.iter().any(|&bits| bits != 0) {
-            mesh.diagonals = self.diagonals;
-        }
-        mesh.merge_equal_vertices();
-        let mut model = Model::from(mesh);
-        model.instances[0].world_from_mesh = placement.world_from_mesh();
-        model
     }
 }
 
@@ -98,7 +53,7 @@ pub(super) fn read(context: &Context, mut scanner: Scanner) -> Result<Model, Fau
         let (line, spelling) = (scanner.line(), scanner.word()?);
         let word = Word::of(spelling);
         match word {
-            Word::Vertex => facets.open.push(DVec3::new(scanner.number()?, scanner.number()?, scanner.number()?)),
+            Word::Vertex => facets.add_vertex(DVec3::new(scanner.number()?, scanner.number()?, scanner.number()?)),
             Word::Remark => {
                 scanner.rest_of_line()?;
                 continue;

@@ -3,7 +3,8 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use crate::load::scanner::{Scanner, with_room};
+use crate::load::memory::with_room;
+use crate::load::scanner::Scanner;
 use crate::load::{Context, Fault};
 use crate::model::check_primitive_count;
 use crate::{Mesh, Model};

@@ -2,6 +2,7 @@
 
 mod ascii;
 mod binary;
+mod facets;
 
 use std::io::Read;
 
