@@ -1,5 +1,7 @@
 //! How a frame is drawn: everything but the model and the camera.
 
+use strum::{Display, EnumString, VariantNames};
+
 use crate::{Axis, Bounds, Error, MAX_SIDE};
 
 /// How a frame is drawn.
@@ -54,19 +56,25 @@ impl Settings {
     }
 }
 
-/// A pattern of samples in a pixel.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+/// A pattern of samples in a pixel. As text it is `1`, `2`, `4`, `8` or `2x2`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Msaa {
     /// One sample, at the centre.
+    #[strum(serialize = "1")]
     Off,
     /// Two samples on a diagonal.
+    #[strum(serialize = "2")]
     X2,
     /// Four samples on a rotated grid.
     #[default]
+    #[strum(serialize = "4")]
     X4,
     /// Eight samples, no two in a row or column.
+    #[strum(serialize = "8")]
     X8,
     /// Four samples on the textbook grid, at 0.25 and 0.75.
+    #[strum(serialize = "2x2")]
     Grid2x2,
 }
 
@@ -86,8 +94,9 @@ impl Msaa {
     }
 }
 
-/// What a picture shows of the surface.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+/// What a picture shows of the surface. As text it is its name in lower case.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Show {
     /// The surface under the studio lights.
     #[default]

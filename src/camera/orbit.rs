@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 use rayon::prelude::*;
+use strum::{Display, EnumString, VariantNames};
 
 use crate::{Axis, Camera, Projection, Scene, Settings};
 
@@ -40,8 +41,9 @@ pub struct Orbit {
     pub projection: Projection,
 }
 
-/// A side from which to look straight at a model.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// A side from which to look straight at a model. As text it is its name in lower case.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Side {
     /// Azimuth 0.
     Front,

@@ -12,7 +12,7 @@ use softview::glam::DVec3;
 use softview::{Axis, Camera, Error, Framing, Orbit, Scene};
 
 use super::terminal;
-use super::values::AXES;
+
 use super::view::ViewOptions;
 
 /// The view options that a list of cameras replaces.
@@ -78,7 +78,7 @@ impl Entry {
         let orbit = Orbit { target, fov_degrees: self.fov.unwrap_or(defaults.fov_degrees), ..defaults };
         // An orbit knows how to turn an eye that lies on its up axis.
         let is_up = |axis: &Axis| up.normalize_or_zero() == axis.vector();
-        let up = AXES.values().find(is_up).map_or(up, |up| Orbit { up, ..orbit }.with_eye(eye).camera().up);
+        let up = Axis::ALL.into_iter().find(is_up).map_or(up, |up| Orbit { up, ..orbit }.with_eye(eye).camera().up);
         let camera = Camera { eye, up, ..orbit.camera() };
         camera.validate().map(|()| camera)
     }

@@ -8,8 +8,8 @@ use softview::{Model, printable};
 
 use super::input::{self, Input};
 use super::number::{self, measure};
+use super::resources::Resources;
 use super::terminal;
-use super::view::Resources;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {

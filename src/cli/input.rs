@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use softview::{Access, LoadError, LoadOptions, Model, Scene};
 
-use super::view::Resources;
+use super::resources::Resources;
 use super::{discover, terminal};
 
 /// One model to work on.

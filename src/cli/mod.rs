@@ -13,6 +13,7 @@ mod manual;
 pub mod number;
 pub mod picture;
 mod render;
+mod resources;
 pub mod terminal;
 pub mod values;
 pub mod view;

@@ -1,72 +1,18 @@
 //! The values that options take, read from their text. A refusal says what was expected.
 
 use std::num::NonZeroUsize;
+use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use softview::glam::DVec3;
-use softview::{Axis, Background, Bounds, Camera, Msaa, Section, Settings, Show, Side};
+use softview::{Axis, Background, Bounds, Camera, Section, Settings};
+use strum::VariantNames;
 
 /// More threads than any machine has cores. Far more would take minutes to start.
 const MAX_THREADS: usize = 1024;
 /// At a frame every hundredth of a degree, a turntable has stopped gaining anything.
 const MAX_FRAMES: u32 = 36_000;
-
-/// The words for each value of a type.
-#[derive(Clone, Copy)]
-pub struct Names<T: 'static>(&'static [(&'static str, T)]);
-
-pub const MSAA: Names<Msaa> =
-    Names(&[("1", Msaa::Off), ("2", Msaa::X2), ("4", Msaa::X4), ("8", Msaa::X8), ("2x2", Msaa::Grid2x2)]);
-
-pub const SHOW: Names<Show> = Names(&[
-    ("shaded", Show::Shaded),
-    ("unlit", Show::Unlit),
-    ("depth", Show::Depth),
-    ("normals", Show::Normals),
-    ("wireframe", Show::Wireframe),
-]);
-
-pub const AXES: Names<Axis> = Names(&[
-    ("x", Axis::X),
-    ("y", Axis::Y),
-    ("z", Axis::Z),
-    ("-x", Axis::NegX),
-    ("-y", Axis::NegY),
-    ("-z", Axis::NegZ),
-]);
-
-pub const SIDES: Names<Side> = Names(&[
-    ("front", Side::Front),
-    ("back", Side::Back),
-    ("left", Side::Left),
-    ("right", Side::Right),
-    ("top", Side::Top),
-    ("bottom", Side::Bottom),
-]);
-
-impl<T: Copy + PartialEq + Send + Sync> Names<T> {
-    /// The word for `value`.
-    #[cfg(any(feature = "window", test))]
-    pub fn name(self, value: T) -> &'static str {
-        self.0.iter().find(|entry| entry.1 == value).expect("every value has a name").0
-    }
-
-    /// Every value.
-    pub fn values(self) -> impl Iterator<Item = T> {
-        self.0.iter().map(|entry| entry.1)
-    }
-
-    fn value(self, name: &str) -> Option<T> {
-        self.0.iter().find(|entry| entry.0.eq_ignore_ascii_case(name)).map(|entry| entry.1)
-    }
-
-    /// A parser that also lists the words in the help and in completions.
-    pub fn parser(self) -> impl TypedValueParser<Value = T> {
-        let names = PossibleValuesParser::new(self.0.iter().map(|entry| entry.0));
-        names.map(move |name| self.value(&name).expect("only listed names get through"))
-    }
-}
 
 /// A picture's size in pixels.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,6 +38,14 @@ impl Cut {
             Self::Fraction(axis, fraction) => Section::at_fraction(axis, fraction, bounds),
         }
     }
+}
+
+/// Takes the name of one of a type's values. The help and the completions list them.
+pub fn named<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
 }
 
 pub fn number(text: &str) -> Result<f64> {
@@ -146,7 +100,7 @@ pub fn background(text: &str) -> Result<Background> {
 
 pub fn cut(text: &str) -> Result<Cut> {
     let parsed = text.split_once('=').and_then(|(axis, place)| {
-        let axis = AXES.value(axis)?;
+        let axis = axis.parse().ok()?;
         Some(match place.strip_suffix('%') {
             Some(percentage) => Cut::Fraction(axis, number(percentage).ok()? / 100.0),
             None => Cut::At(Section { axis, position: number(place).ok()? }),

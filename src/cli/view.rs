@@ -2,18 +2,13 @@
 //!
 //! They give the settings and the starting orbit for a scene, and [`arguments`] goes the other way.
 
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
-
-use anyhow::Context;
 use clap::Args;
 use softview::glam::DVec3;
-use softview::{
-    Axis, Background, Camera, Error, Framing, Msaa, Orbit, Projection, Scene, Settings, Show, Side, SimdLevel,
-};
+use softview::{Axis, Background, Camera, Error, Framing, Msaa, Orbit, Projection, Scene, Settings, Show, Side};
 
 use super::Usage;
-use super::values::{self, AXES, Cut, MSAA, SHOW, SIDES, Size};
+use super::resources::Resources;
+use super::values::{self, Cut, Size};
 
 /// What the help and the manual call them.
 pub const HEADING: &str = "View options";
@@ -26,13 +21,13 @@ pub struct ViewOptions {
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
     pub size: Size,
     /// Samples in each pixel; 2x2 is the textbook grid
-    #[arg(long, value_name = "SAMPLES", default_value = "4", value_parser = MSAA.parser())]
+    #[arg(long, value_name = "SAMPLES", default_value = "4", value_parser = values::named::<Msaa>())]
     pub msaa: Msaa,
     /// Blur the finished frame with a 3x3 kernel
     #[arg(long)]
     pub lowpass: bool,
     /// What to show of the surface
-    #[arg(long, value_name = "MODE", default_value = "shaded", value_parser = SHOW.parser())]
+    #[arg(long, value_name = "MODE", default_value = "shaded", value_parser = values::named::<Show>())]
     pub show: Show,
     /// Draw the edges of polygons over the surface
     #[arg(long)]
@@ -44,10 +39,10 @@ pub struct ViewOptions {
     #[arg(long, value_name = "COLOUR", default_value = "#20242c", value_parser = values::background)]
     pub background: Background,
     /// The direction that is up [default: z for STL, else y]
-    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = AXES.parser())]
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true, value_parser = values::named::<Axis>())]
     pub up: Option<Axis>,
     /// Look straight at one side
-    #[arg(long, value_name = "SIDE", value_parser = SIDES.parser())]
+    #[arg(long, value_name = "SIDE", value_parser = values::named::<Side>())]
     pub view: Option<Side>,
     /// The turn about the up axis: 0 is the front, 90 the right [default: 35]
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true, value_parser = values::number)]
@@ -77,29 +72,6 @@ pub struct ViewOptions {
     pub section: Option<Cut>,
     #[command(flatten)]
     pub resources: Resources,
-}
-
-/// What a command may use of the machine.
-#[derive(Debug, Clone, Args)]
-pub struct Resources {
-    /// A further folder that models may refer to; repeatable
-    #[arg(long, value_name = "DIR")]
-    pub allow: Vec<PathBuf>,
-    /// How many threads to use [default: all cores]
-    #[arg(long, value_name = "N", value_parser = values::threads)]
-    pub threads: Option<NonZeroUsize>,
-}
-
-impl Resources {
-    /// Checks the folders and `SOFTVIEW_SIMD`, and starts the threads.
-    pub fn start(&self) -> anyhow::Result<()> {
-        if let Some(folder) = self.allow.iter().find(|folder| !folder.is_dir()) {
-            return Err(Usage(format!("--allow {}: no such folder", folder.display())).into());
-        }
-        SimdLevel::detect().map_err(|error| Usage(error.to_string()))?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZeroUsize::get));
-        pool.build_global().context("cannot start the threads")
-    }
 }
 
 impl ViewOptions {
@@ -168,16 +140,16 @@ pub fn arguments(orbit: &Orbit, settings: &Settings) -> Vec<String> {
     // Rust prints the shortest decimal that reads back as the same number.
     let options = [
         ("--size", Some(format!("{}x{}", settings.width, settings.height))),
-        ("--up", Some(AXES.name(orbit.up).into())),
+        ("--up", Some(orbit.up.to_string())),
         ("--target", Some(format!("{},{},{}", orbit.target.x, orbit.target.y, orbit.target.z))),
         ("--distance", Some(orbit.distance.to_string())),
         ("--azimuth", Some(orbit.azimuth_degrees.to_string())),
         ("--elevation", Some(orbit.elevation_degrees.to_string())),
         ("--fov", unless(orbit.fov_degrees, Camera::DEFAULT_FOV_DEGREES).map(|fov| fov.to_string())),
-        ("--msaa", unless(settings.msaa, default.msaa).map(|msaa| MSAA.name(msaa).into())),
-        ("--show", unless(settings.show, default.show).map(|show| SHOW.name(show).into())),
+        ("--msaa", unless(settings.msaa, default.msaa).map(|msaa| msaa.to_string())),
+        ("--show", unless(settings.show, default.show).map(|show| show.to_string())),
         ("--background", unless(settings.background, default.background).map(background)),
-        ("--section", settings.section.map(|section| format!("{}={}", AXES.name(section.axis), section.position))),
+        ("--section", settings.section.map(|section| format!("{}={}", section.axis, section.position))),
     ];
     let flags = [
         ("--ortho", orbit.projection == Projection::Orthographic),

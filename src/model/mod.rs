@@ -2,11 +2,14 @@
 //!
 //! This is plain data. Readers and library users fill it in, and a [`Scene`](crate::Scene) is built from it.
 
+mod area;
 mod axis;
 mod bounds;
 mod buckets;
+mod colour;
 mod containment;
 mod edit;
+mod extent;
 mod fan;
 mod material;
 mod mesh;
@@ -28,10 +31,11 @@ use indexmap::IndexMap;
 
 pub use axis::Axis;
 pub use bounds::Bounds;
+pub use colour::VertexColour;
 pub(crate) use containment::{find_nested, surround};
 pub use material::{AlphaMode, Filter, Image, Map, Material, UvSet, Wrap};
-pub use mesh::{Mesh, Primitives, VertexColour};
-pub(crate) use shells::{Shells, Surface};
+pub use mesh::{Mesh, Primitives};
+pub(crate) use shells::{Shells, Triangles};
 pub use summary::Summary;
 pub(crate) use transform::{cofactors, transform_key};
 pub(crate) use validate::check_primitive_count;

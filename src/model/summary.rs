@@ -1,10 +1,6 @@
-//! Counts and measures a model. Instances share the work on their mesh wherever their transforms allow.
+//! Counts and measures a model.
 
-use glam::{DAffine3, DMat3, DVec3, Vec3};
-use indexmap::IndexMap;
-use rayon::prelude::*;
-
-use super::{Bounds, Instance, Mesh, Model, Primitives, cofactors, volume};
+use super::{Bounds, Model, Primitives, volume};
 
 /// The counts and measures of a [`Model`], in its file's coordinates and units. Each instance counts.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -47,104 +43,15 @@ impl Model {
         let (materials, textures) = (self.materials.len(), self.images.len());
         Summary { triangles, lines, points, bounds, area, volume, materials, textures }
     }
-
-    /// The box around the vertices in use.
-    pub(crate) fn bounds(&self) -> Bounds {
-        let boxes: Vec<Bounds> = self.meshes.par_iter().map(|mesh| mesh_bounds(mesh, |p| p.as_dvec3())).collect();
-        let placed = || self.instances.iter().filter(|instance| !boxes[instance.mesh].is_empty());
-
-        // A mesh lies within its box and touches each side of it. That settles most instances without a look at their
-        // vertices: those that keep their axes, and those that cannot reach as far as another surely does.
-        let sure = placed().map(|instance| reached(boxes[instance.mesh], instance.world_from_mesh));
-        let sure = sure.fold(Bounds::EMPTY, Bounds::union);
-        let doubtful =
-            placed().filter(|placed| sure.union(boxes[placed.mesh].transformed(placed.world_from_mesh)) != sure);
-        let groups = group_by_matrix(doubtful, |instance| {
-            (instance.world_from_mesh.matrix3, instance.world_from_mesh.translation)
-        });
-        let exact = groups.into_par_iter().map(|(mesh, matrix, shifts)| {
-            let turned = mesh_bounds(&self.meshes[mesh], |position| matrix * position.as_dvec3());
-            Bounds::around(shifts.into_iter().flat_map(|shift| [turned.min + shift, turned.max + shift]))
-        });
-        exact.reduce(|| sure, Bounds::union)
-    }
-
-    fn area(&self) -> f64 {
-        // A transform takes an area vector v to C v, with C its cofactor matrix, so the new area is √(vᵀ CᵀC v).
-        // Instances that differ only in place, turn and overall scale have the same CᵀC but for a factor.
-        let groups = group_by_matrix(self.instances.iter(), |instance| {
-            let cofactors = cofactors(instance.world_from_mesh.matrix3);
-            let metric = cofactors.transpose() * cofactors;
-            let factor = metric.diagonal().max_element().max(f64::MIN_POSITIVE);
-            // Files hold turns in f32, so they are this far from exact.
-            let rounded = metric.to_cols_array().map(|value| (value / factor * AREA_STEPS).round() / AREA_STEPS);
-            let uniform = DMat3::from_cols_array(&rounded) == DMat3::IDENTITY;
-            (if uniform { DMat3::IDENTITY } else { metric / factor }, factor.sqrt())
-        });
-        let areas = groups.into_par_iter().map(|(mesh, metric, scales)| {
-            let area = |[a, b, c]: [Vec3; 3]| {
-                let twice = (b.as_dvec3() - a.as_dvec3()).cross(c.as_dvec3() - a.as_dvec3());
-                twice.dot(metric * twice).max(0.0).sqrt() / 2.0
-            };
-            self.meshes[mesh].sum_over_triangles(area) * scales.iter().sum::<f64>()
-        });
-        areas.collect::<Vec<f64>>().iter().fold(0.0, |total, area| total + area)
-    }
-}
-
-/// A transform that scales all areas alike to within one part in this many counts as uniform.
-const AREA_STEPS: f64 = 1e5;
-
-/// Gathers the values of instances that have the same mesh and matrix, in the order of their first appearance.
-fn group_by_matrix<'a, T>(
-    instances: impl Iterator<Item = &'a Instance>,
-    matrix_and_value: impl Fn(&Instance) -> (DMat3, T),
-) -> Vec<(usize, DMat3, Vec<T>)> {
-    let mut groups = IndexMap::new();
-    for instance in instances {
-        let (matrix, value) = matrix_and_value(instance);
-        let key = (instance.mesh, matrix.to_cols_array().map(f64::to_bits));
-        groups.entry(key).or_insert((instance.mesh, matrix, Vec::new())).2.push(value);
-    }
-    groups.into_values().collect()
-}
-
-/// How far a mesh that touches every side of `bounds` surely reaches once it is placed. It may be inside out.
-fn reached(bounds: Bounds, world_from_mesh: DAffine3) -> Bounds {
-    let sides = (0..3).flat_map(|axis| {
-        let (mut low, mut high) = (bounds, bounds);
-        (low.max[axis], high.min[axis]) = (bounds.min[axis], bounds.max[axis]);
-        [low, high].map(|side| side.transformed(world_from_mesh))
-    });
-    sides.map(|side| Bounds { min: side.max, max: side.min }).fold(Bounds::EMPTY, Bounds::union)
-}
-
-/// The box around the finite primitives of a mesh, after `place`.
-fn mesh_bounds(mesh: &Mesh, place: impl Fn(Vec3) -> DVec3 + Sync) -> Bounds {
-    fn around<T: Sync, const N: usize>(
-        primitives: &[T],
-        corners: impl Fn(&T) -> [Vec3; N] + Sync,
-        place: impl Fn(Vec3) -> DVec3 + Sync,
-    ) -> Bounds {
-        let add = |bounds: Bounds, corners: [Vec3; N]| bounds.union(Bounds::around(corners.map(&place)));
-        let finite = |corners: &[Vec3; N]| corners.iter().all(|corner| corner.is_finite());
-        let chunks = primitives.par_chunks(1 << 14);
-        let boxes = chunks.map(|chunk| chunk.iter().map(&corners).filter(finite).fold(Bounds::EMPTY, add));
-        boxes.reduce(|| Bounds::EMPTY, Bounds::union)
-    }
-    match &mesh.primitives {
-        Primitives::Triangles(triangles) => around(triangles, |&triangle| mesh.corners(triangle), place),
-        Primitives::Lines(lines) => around(lines, |&line| mesh.corners(line), place),
-        Primitives::Points => around(&mesh.positions, |&position| [position], place),
-    }
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::DQuat;
+    use glam::{DAffine3, DQuat, DVec3, Vec3};
 
     use super::*;
     use crate::model::shapes::cube;
+    use crate::{Instance, Mesh};
 
     #[test]
     fn every_instance_counts_and_unused_or_broken_vertices_have_no_extent() {

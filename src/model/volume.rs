@@ -9,7 +9,7 @@ use glam::{DAffine3, Vec3};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::shells::{Rim, Shells, Surface, wind_alike};
+use super::shells::{Rim, Shells, Triangles, wind_alike};
 use super::{Mesh, Model};
 
 /// Open parts with different transforms may close each other. They are tried up to this many repeated triangles.
@@ -61,7 +61,7 @@ struct Joined<'a> {
     triangles: Cow<'a, [[u32; 3]]>,
 }
 
-impl Surface for Joined<'_> {
+impl Triangles for Joined<'_> {
     fn vertex_count(&self) -> usize {
         self.positions.len()
     }

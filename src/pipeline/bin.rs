@@ -5,9 +5,10 @@
 use std::ops::Range;
 
 use super::cull::cull;
-use super::job::{Job, Rect};
+use super::job::Job;
 use super::pattern::TILE;
 use super::raster::Overhang;
+use super::rect::Rect;
 use crate::AlphaMode;
 use crate::scene::GROUP;
 use crate::simd::*;

@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::job::Rect;
 use super::pattern::TILE;
+use super::rect::Rect;
 
 /// Lends out each tile of an image once.
 pub struct Canvas<'a, T> {

@@ -5,9 +5,10 @@
 
 use glam::{BVec3, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::job::{Job, Rect};
+use super::job::Job;
 use super::pattern::SUBPIXELS;
 use super::raster::{DEPTH_MARGIN, Overhang};
+use super::rect::Rect;
 use super::view::{NEAR, Transform};
 use crate::scene::Group;
 use crate::simd::*;

@@ -1,8 +1,9 @@
 //! Tests the alpha of cut-out surfaces, once for each pixel and primitive, and lets what is solid into the depth buffer.
 
-use super::job::{Job, Rect};
+use super::job::Job;
 use super::pattern::CELLS;
 use super::raster::Candidate;
+use super::rect::Rect;
 use super::shade::{Layout, Purpose, Shader};
 use super::visibility::{PRIMITIVE_BITS, Slot, Visibility};
 use crate::simd::*;

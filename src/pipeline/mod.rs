@@ -1,7 +1,7 @@
 //! From a scene and a camera to pixels.
 //!
-//! A frame [culls](cull) clusters and [bins](bin) them into tiles. Then one task for each [tile] clears its
-//! [visibility] buffer, [rasterizes](raster) its clusters from front to back, [shades](shade) what is left visible,
+//! A frame [culls](cull) clusters and [bins](bin) them into tiles. Then one task for each [tile] puts its clusters
+//! in [order], clears its [visibility] buffer, [rasterizes](raster) them, [shades](shade) what is left visible,
 //! [blends](blend) and [resolves](resolve). A few effects [pass over](post) the whole frame last.
 
 mod bin;
@@ -19,6 +19,7 @@ mod picture;
 mod post;
 mod probe;
 mod raster;
+mod rect;
 mod resolve;
 mod shade;
 #[cfg(test)]
@@ -31,8 +32,9 @@ mod workers;
 pub use probe::{Hit, Sample};
 
 use self::bin::{Bins, GROUPS_PER_TASK};
-use self::job::{Blending, Draw, Job, Rect, Source};
+use self::job::{Blending, Draw, Job, Source};
 use self::pattern::{Pattern, TILE};
+use self::rect::Rect;
 use self::tile::Tile;
 use self::view::View;
 

@@ -8,12 +8,13 @@ use glam::{DVec2, DVec3};
 use super::Renderer;
 use super::colour::Backdrop;
 use super::data::at_centres;
-use super::job::{Blending, Job, Rect};
+use super::job::{Blending, Job};
 use super::pattern::CELLS;
+use super::rect::Rect;
 use super::shade::Purpose;
 use super::tile::Tile;
 use super::visibility::{PRIMITIVE_BITS, Slot};
-use crate::scene::{GROUP, MAX_PRIMITIVES};
+use crate::scene::{CLUSTER_PRIMITIVES, GROUP};
 use crate::simd::*;
 use crate::{Camera, Error, Scene, Settings, Show};
 
@@ -143,7 +144,7 @@ impl Tile {
                 let [x, y] = [pixel[0] - self.rect.min[0], pixel[1] - self.rect.min[1]];
                 let (id, closeness) = self.nearest(job, [x, y], index);
                 let primitive = self.primitive(id).map(|(slot, number)| {
-                    ((job.draws[slot.draw].first_group * GROUP + slot.cluster) * MAX_PRIMITIVES + number) as u64
+                    ((job.draws[slot.draw].first_group * GROUP + slot.cluster) * CLUSTER_PRIMITIVES + number) as u64
                 });
                 let depth = dispatch!(level, simd => job.view.view_depth(F32::splat(simd, closeness))[0]);
                 let [_, colour @ ..] = self.image.at([x, y]).to_be_bytes();

@@ -8,15 +8,16 @@ use super::canvas::Canvas;
 use super::colour::Backdrop;
 use super::cutout::CutOuts;
 use super::image::TileImage;
-use super::job::{Job, Rect};
+use super::job::Job;
 use super::order::Order;
 use super::pattern::{CELL, cell_at};
 use super::raster::{Candidate, Candidates, Rasterizer};
+use super::rect::Rect;
 use super::resolve::resolve;
 use super::shade::{Layout, Purpose, Shaded, Shader};
 use super::visibility::{PRIMITIVE_BITS, Slot, Visibility};
 use crate::AlphaMode;
-use crate::scene::{MAX_VERTICES, Needs};
+use crate::scene::{CLUSTER_VERTICES, Needs};
 use crate::simd::*;
 
 /// One thread's working memory, and the tile that it holds now.
@@ -193,7 +194,7 @@ fn next_unhidden<S: Simd>(
         if !(job.occlusion_culling && visibility.hides(simd, job.pattern, &entry.rect(), entry.nearest)) {
             let (part, cluster) = (job.part(&job.draws[entry.draw as usize]), entry.cluster as usize);
             prefetch(&part.clusters, cluster, 1);
-            prefetch(&part.vertices, entry.first_vertex as usize, MAX_VERTICES);
+            prefetch(&part.vertices, entry.first_vertex as usize, CLUSTER_VERTICES);
             return Some(Slot { draw: entry.draw as usize, cluster });
         }
     }

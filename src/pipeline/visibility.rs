@@ -6,8 +6,8 @@ use std::cell::Cell;
 
 use bytemuck::Zeroable;
 
-use super::job::Rect;
 use super::pattern::{Pattern, TILE, by_sample};
+use super::rect::Rect;
 use crate::simd::*;
 
 /// An id is a cluster's slot in the tile, above this many bits of the primitive's number in the cluster.

@@ -1,9 +1,9 @@
 //! Cuts an ordered run of primitives into clusters: the units that a frame culls, bins and transforms.
 
 /// The most vertices in a cluster: four vectors, and few enough to look up with byte shuffles.
-pub const MAX_VERTICES: usize = 64;
+pub const CLUSTER_VERTICES: usize = 64;
 /// The most primitives in a cluster, which is about what 64 vertices of a smooth surface can join.
-pub const MAX_PRIMITIVES: usize = 96;
+pub const CLUSTER_PRIMITIVES: usize = 96;
 /// A cluster's vertices are padded to whole vectors by repeating one, so kernels need no mask for the tail.
 const VERTEX_STEP: usize = 16;
 
@@ -17,7 +17,7 @@ pub struct Cluster {
     pub primitive_count: u8,
     /// `corners[k][i]` is corner `k` of primitive `i`, counted from `first_vertex`. A line's third corner is its
     /// first, and a point's corners are all one vertex. Unused places hold 0.
-    pub corners: [[u8; MAX_PRIMITIVES]; 3],
+    pub corners: [[u8; CLUSTER_PRIMITIVES]; 3],
 }
 
 impl Cluster {
@@ -50,12 +50,12 @@ pub fn scan(primitives: &[[u32; 3]]) -> Clustering {
     let mut rest = primitives;
     while !rest.is_empty() {
         let mut vertices = VertexSet::default();
-        let mut corners = [[0; MAX_PRIMITIVES]; 3];
+        let mut corners = [[0; CLUSTER_PRIMITIVES]; 3];
         let mut count = 0;
-        for primitive in rest.iter().take(MAX_PRIMITIVES) {
+        for primitive in rest.iter().take(CLUSTER_PRIMITIVES) {
             let before = vertices.len;
             let local = [vertices.insert(primitive[0]), vertices.insert(primitive[1]), vertices.insert(primitive[2])];
-            if vertices.len > MAX_VERTICES {
+            if vertices.len > CLUSTER_VERTICES {
                 vertices.len = before;
                 break;
             }
@@ -76,7 +76,7 @@ pub fn scan(primitives: &[[u32; 3]]) -> Clustering {
 /// Numbers one cluster's vertices in order of first use: a hash table with linear probing, kept nearly empty.
 struct VertexSet {
     slots: [u8; 1 << Self::BITS],
-    members: [u32; MAX_VERTICES + 3],
+    members: [u32; CLUSTER_VERTICES + 3],
     len: usize,
 }
 
@@ -118,7 +118,7 @@ mod tests {
             let Clustering { clusters, sources } = scan(&primitives);
             let found = clusters.iter().flat_map(Cluster::primitives).map(|corners| corners.map(|i| sources[i]));
             assert_eq!(found.collect::<Vec<_>>(), primitives);
-            assert!(clusters.iter().all(|cluster| usize::from(cluster.vertex_count) <= MAX_VERTICES));
+            assert!(clusters.iter().all(|cluster| usize::from(cluster.vertex_count) <= CLUSTER_VERTICES));
         }
     }
 }

@@ -4,6 +4,7 @@ mod cluster;
 mod curve;
 mod geometry;
 mod grid;
+mod group;
 mod look;
 mod needs;
 mod neighbours;
@@ -17,11 +18,12 @@ use std::sync::{Arc, OnceLock};
 use glam::DVec3;
 use rayon::prelude::*;
 
-pub(crate) use cluster::{Cluster, MAX_PRIMITIVES, MAX_VERTICES};
+pub(crate) use cluster::{CLUSTER_PRIMITIVES, CLUSTER_VERTICES, Cluster};
 pub(crate) use geometry::{Geometry, Placement};
+pub(crate) use group::{GROUP, Group};
 pub(crate) use look::{Binding, Lighting, Look, Sampler};
 pub(crate) use needs::Needs;
-pub(crate) use part::{GROUP, Group, Kind, Part};
+pub(crate) use part::{Kind, Part};
 pub(crate) use texture::Texture;
 pub(crate) use vertex::{NORMAL_SCALE, Vertex};
 

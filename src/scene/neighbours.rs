@@ -8,7 +8,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::{Kind, MAX_PRIMITIVES, Part, Vertex};
+use super::{CLUSTER_PRIMITIVES, Kind, Part, Vertex};
 use crate::model::position_key;
 
 /// Edges shorter than this share of their part's size are a pixel or two long, so their lines run together anyway.
@@ -36,7 +36,7 @@ pub fn find(parts: &[Part]) -> Vec<Neighbours> {
     let mut sides: Vec<Side> = parts.par_iter().enumerate().flat_map(|(index, part)| sides(index, part)).collect();
     sides.par_sort_unstable();
 
-    let places = |part: &Part| if part.kind == Kind::Triangles { part.clusters.len() * MAX_PRIMITIVES } else { 0 };
+    let places = |part: &Part| if part.kind == Kind::Triangles { part.clusters.len() * CLUSTER_PRIMITIVES } else { 0 };
     let mut neighbours: Vec<Neighbours> = parts.iter().map(|part| vec![[0; 4]; places(part)]).collect();
     // Sides of one part are next to each other, so they pair up first where more than two meet.
     for pair in sides.chunk_by(|a, b| a.edge == b.edge).flat_map(|edge| edge.chunks(2)) {
@@ -61,7 +61,7 @@ fn sides(index: usize, part: &Part) -> impl ParallelIterator<Item = Side> {
             (start.distance(end) > shortest).then(|| Side {
                 edge: hash(start).wrapping_add(hash(end)),
                 part: index as u32,
-                place: (number * MAX_PRIMITIVES + triangle) as u32,
+                place: (number * CLUSTER_PRIMITIVES + triangle) as u32,
                 corner: corner as u8,
                 // The lowest bit hardly turns it, and keeps it from being 0.
                 inward: Vertex::pack((apex - start).reject_from(end - start)) | 1,

@@ -3,14 +3,12 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::cluster::{self, Cluster, Clustering, MAX_PRIMITIVES};
-use super::{Look, Needs, Vertex, curve};
+use super::cluster::{self, CLUSTER_PRIMITIVES, Cluster, Clustering};
+use super::{GROUP, Group, Look, Needs, Vertex, curve};
 use crate::{Mesh, Primitives};
 
-/// Clusters in a [`Group`]: one for each lane of a vector.
-pub const GROUP: usize = 16;
 /// Primitives that one task clusters. It is fixed, so that the clusters do not depend on the number of threads.
-const RUN: usize = 128 * MAX_PRIMITIVES;
+const RUN: usize = 128 * CLUSTER_PRIMITIVES;
 /// Fewer vertices than this are not worth handing to another thread.
 const GRAIN: usize = 8192;
 
@@ -46,44 +44,9 @@ pub struct Part {
     /// Red below green, and blue below alpha, in 16 bits each.
     pub colours: Vec<[u32; 2]>,
     /// Empty, or [`Mesh::diagonals`] for each cluster.
-    pub diagonals: Vec<[u8; MAX_PRIMITIVES]>,
+    pub diagonals: Vec<[u8; CLUSTER_PRIMITIVES]>,
     /// The usual distance between neighbouring points of a cloud.
     pub spacing: f32,
-}
-
-/// The bounds of [`GROUP`] clusters, by component, to be culled at once.
-#[derive(Debug, Clone, Default)]
-pub struct Group {
-    pub min: [[f32; GROUP]; 3],
-    pub max: [[f32; GROUP]; 3],
-    /// The way that each cluster faces on the whole. It only orders the drawing.
-    pub facing: [[f32; GROUP]; 3],
-    pub first_vertices: [u32; GROUP],
-    pub count: usize,
-}
-
-impl Group {
-    /// The least and greatest corners of one cluster's box.
-    pub fn corners(&self, lane: usize) -> [Vec3; 2] {
-        [&self.min, &self.max].map(|corner| Vec3::new(corner[0][lane], corner[1][lane], corner[2][lane]))
-    }
-
-    fn around(clusters: &[Cluster], vertices: &[Vertex]) -> Self {
-        let mut group = Self { count: clusters.len(), ..Self::default() };
-        for (lane, cluster) in clusters.iter().enumerate() {
-            group.first_vertices[lane] = cluster.first_vertex;
-            let vertices = &vertices[cluster.vertex_range()];
-            let min = vertices.iter().fold(Vec3::MAX, |min, vertex| min.min(vertex.position));
-            let max = vertices.iter().fold(Vec3::MIN, |max, vertex| max.max(vertex.position));
-            let facing: Vec3 = vertices.iter().step_by(4).map(|vertex| vertex.normal()).sum();
-            for axis in 0..3 {
-                group.min[axis][lane] = min[axis];
-                group.max[axis][lane] = max[axis];
-                group.facing[axis][lane] = facing[axis];
-            }
-        }
-        group
-    }
 }
 
 impl Part {
@@ -123,7 +86,7 @@ impl Part {
     }
 }
 
-fn cluster_mesh(mesh: &Mesh) -> (Vec<Clustering>, Vec<[u8; MAX_PRIMITIVES]>) {
+fn cluster_mesh(mesh: &Mesh) -> (Vec<Clustering>, Vec<[u8; CLUSTER_PRIMITIVES]>) {
     match &mesh.primitives {
         Primitives::Triangles(triangles) => cluster_primitives(mesh, |i| triangles[i]),
         Primitives::Lines(lines) => cluster_primitives(mesh, |i| [lines[i][0], lines[i][1], lines[i][0]]),
@@ -134,7 +97,7 @@ fn cluster_mesh(mesh: &Mesh) -> (Vec<Clustering>, Vec<[u8; MAX_PRIMITIVES]>) {
 fn cluster_primitives(
     mesh: &Mesh,
     corners: impl Fn(usize) -> [u32; 3] + Sync,
-) -> (Vec<Clustering>, Vec<[u8; MAX_PRIMITIVES]>) {
+) -> (Vec<Clustering>, Vec<[u8; CLUSTER_PRIMITIVES]>) {
     // Any multiple of the centres has the same order, and this one cannot overflow.
     let share = |corner: u32| mesh.positions[corner as usize].to_vec3a() * 0.25;
     let order = curve::order(
@@ -152,7 +115,7 @@ fn cluster_primitives(
     if !mesh.diagonals.is_empty() {
         let mut flags = order.iter().map(|stop| mesh.diagonals[stop.index()]);
         for cluster in runs.iter().flat_map(|run| &run.clusters) {
-            let row = diagonals.push_mut([0; MAX_PRIMITIVES]);
+            let row = diagonals.push_mut([0; CLUSTER_PRIMITIVES]);
             row[..cluster.primitive_count.into()].fill_with(|| flags.next().unwrap_or(0));
         }
     }

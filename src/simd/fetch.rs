@@ -8,7 +8,8 @@ use std::ptr::read_volatile;
 use bytemuck::{Pod, must_cast as cast};
 use fearless_simd::{f32x4, prelude::*, u32x16};
 
-use super::{F32, I32, LANES, Lanes, each, shuffle};
+use super::permute::shuffle;
+use super::{F32, I32, Lanes, each};
 
 /// Four numbers that are fetched together.
 pub type Row = [f32; ROW];
@@ -97,7 +98,7 @@ impl<'a> Offsets<'a> {
     pub fn fetch_pairs<S: Simd, T: Pod>(&self, simd: S, table: &[T], mut take: impl FnMut(usize, [F32<S>; 4])) {
         let pair = self.reader::<2, T>(table);
         #[cfg(target_arch = "x86_64")]
-        if const { S::i32s::LEN == LANES } {
+        if const { S::i32s::LEN == super::LANES } {
             let vectors: [_; 4] =
                 each!(|vector| super::x86::separate_rows(simd, each!(|quarter| cast(*pair(4 * quarter + vector)))));
             let _: [(); 2] = each!(|row| take(row, transpose(each!(|vector| vectors[vector][row]))));
@@ -125,5 +126,18 @@ impl<'a> Offsets<'a> {
             let offset = read_volatile(&self.offsets.0[lane]) as u32 as usize;
             &*numbers.as_ptr().add(offset * N).cast()
         }
+    }
+}
+
+/// Asks for `count` elements from `table[first]` on to be brought into the cache, without waiting for them.
+#[inline(always)]
+pub fn prefetch<T>(table: &[T], first: usize, count: usize) {
+    const LINE: usize = 64;
+    let start = table.as_ptr().wrapping_add(first).cast::<i8>();
+    // Elements that do not start on a line end in one more than their size alone would take.
+    let lines = (count * size_of::<T>()).div_ceil(LINE) + usize::from(count * size_of::<T>() > LINE);
+    for _line in (0..lines).map(|line| start.wrapping_add(line * LINE)) {
+        #[cfg(target_arch = "x86_64")]
+        super::x86::prefetch(_line);
     }
 }

@@ -16,6 +16,7 @@ mod input;
 mod meter;
 mod overlay;
 mod screen;
+mod shell;
 mod viewer;
 
 use std::path::PathBuf;

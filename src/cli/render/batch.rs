@@ -1,8 +1,7 @@
-//! Spreads models and frames over the cores, with a bound on how many are in memory, and shows the progress.
+//! Spreads models and frames over the cores, with a bound on how many are in memory.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 use softview::{Cause, LoadError, Model};
 
@@ -10,7 +9,8 @@ use super::Options;
 use crate::cli::input::Input;
 use crate::cli::values::Size;
 
-/// A model whose files and decoded images take more than this is loaded alone. It is then big enough to keep every core busy itself.
+/// A model whose files and decoded images take more than this is loaded alone. It is then big
+/// enough to keep every core busy itself.
 const SMALL_MODEL_BYTES: u64 = 32 << 20;
 /// The most pixels that are being drawn at once, unless one frame has more.
 const PIXELS_AT_ONCE: usize = 64 << 20;
@@ -51,47 +51,6 @@ pub fn side_by_side<T: Send>(count: usize, size: Size, work: impl Fn(usize) -> T
     let mut results: Vec<_> = (0..lanes).into_par_iter().with_max_len(1).flat_map_iter(lane).collect();
     results.sort_unstable_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
-}
-
-/// A bar on standard error, if that is a terminal and there are several steps. Dropping it clears it.
-pub struct Progress(ProgressBar);
-
-impl Progress {
-    pub fn new(task: &'static str, steps: usize) -> Self {
-        let bar = if steps > 1 { ProgressBar::new(steps as u64) } else { ProgressBar::hidden() };
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {human_pos}/{human_len}, {eta} left");
-        let style = style.expect("the template is well formed");
-        Self(bar.with_style(style).with_message(task).with_finish(ProgressFinish::AndClear))
-    }
-
-    /// Takes the bar off the screen while `print` runs.
-    pub fn suspend(&self, print: impl FnOnce()) {
-        self.0.suspend(print);
-    }
-
-    /// One model's part of the steps.
-    pub fn share(&self, steps: usize) -> Steps<'_> {
-        Steps { bar: &self.0, left: AtomicUsize::new(steps) }
-    }
-}
-
-/// Some of a bar's steps. Those that are left when it is dropped, as after a failure, count as done.
-pub struct Steps<'a> {
-    bar: &'a ProgressBar,
-    left: AtomicUsize,
-}
-
-impl Steps<'_> {
-    pub fn advance(&self) {
-        self.left.fetch_sub(1, Relaxed);
-        self.bar.inc(1);
-    }
-}
-
-impl Drop for Steps<'_> {
-    fn drop(&mut self) {
-        self.bar.inc(*self.left.get_mut() as u64);
-    }
 }
 
 #[cfg(test)]

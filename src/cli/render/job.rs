@@ -8,10 +8,11 @@ use anyhow::{Context, Result};
 use softview::{Camera, Frame, Model, Renderer, Scene, Settings, Surface};
 
 use super::animation::{self, Palette};
-use super::batch::{self, Steps};
+use super::batch;
 use super::data;
 use super::output::Content;
 use super::plan::{Plan, Target};
+use super::progress::Steps;
 use crate::cli::atomic::Staged;
 use crate::cli::input::Input;
 use crate::cli::terminal;

@@ -9,6 +9,7 @@ mod data;
 mod job;
 mod output;
 mod plan;
+mod progress;
 mod template;
 
 use std::path::PathBuf;
@@ -18,9 +19,9 @@ use anyhow::Result;
 use super::input::{self, Input};
 use super::view::ViewOptions;
 use super::{cameras, values};
-use batch::Progress;
 use job::{Job, Workspaces};
 use plan::Plan;
+use progress::Bar;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -75,7 +76,7 @@ pub fn run(options: &Options) -> Result<()> {
     let plan = Plan::new(options, &inputs)?;
 
     let inputs: Vec<&Input> = inputs.iter().filter(|input| !plan.is_done(input)).collect();
-    let progress = Progress::new("drawing", inputs.len() * plan.views.count());
+    let progress = Bar::new("drawing", inputs.len() * plan.views.count());
     let workspaces = Workspaces::default();
     let results = batch::each_model(&inputs, options, |input, loaded| {
         let steps = progress.share(plan.views.count());

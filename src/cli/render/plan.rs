@@ -9,8 +9,9 @@ use anyhow::Result;
 use softview::Model;
 
 use super::Options;
-use super::batch::{self, Progress};
+use super::batch;
 use super::output::{self, Content, Output};
+use super::progress::Bar;
 use crate::cli::Usage;
 use crate::cli::cameras::Views;
 use crate::cli::guard::{self, Protected};
@@ -116,7 +117,7 @@ impl<'a> Plan<'a> {
 
     /// One model's output may be another's texture, and only reading all of them tells.
     fn protect_references(&mut self, inputs: &[Input]) {
-        let progress = Progress::new("checking what the models refer to", inputs.len());
+        let progress = Bar::new("checking what the models refer to", inputs.len());
         let files = batch::each_model(&inputs.iter().collect::<Vec<_>>(), self.options, |_, loaded| {
             progress.share(1).advance();
             loaded.map_or_else(|error| error.files, |model| model.files)

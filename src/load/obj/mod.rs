@@ -11,6 +11,7 @@
 mod feed;
 mod geometry;
 mod libraries;
+mod lines;
 mod materials;
 mod meshes;
 mod mtl;

@@ -5,10 +5,9 @@
 use std::cell::Cell;
 use std::io::Read;
 
+use super::lines::for_each_line;
 use crate::load::Fault;
-use crate::load::text::{self, is_space, is_windows_non_number, unquoted};
-
-const BLOCK_BYTES: u64 = 1 << 16;
+use crate::load::text::{is_space, is_windows_non_number, unquoted};
 
 /// A line that is neither blank nor a comment, joined with the lines that continue it.
 #[derive(Clone, Copy)]
@@ -124,36 +123,6 @@ fn is_continued(statement: &[u8], last_line: &[u8]) -> bool {
     !before.contains(&b'#') && (stands_alone || Statement::new(0, statement).geometry().is_some())
 }
 
-/// Lines end in LF, CR LF or CR.
-fn for_each_line(
-    reader: impl Read,
-    wanted: impl Fn(&[u8]) -> Result<bool, Fault>,
-    mut visit: impl FnMut(u64, &[u8]) -> Result<(), Fault>,
-) -> Result<(), Fault> {
-    let mut reader = text::decode(reader);
-    let (mut buffer, mut line, mut after_cr) = (Vec::with_capacity(2 * BLOCK_BYTES as usize), 1, false);
-    loop {
-        let mut searched = buffer.len();
-        if reader.by_ref().take(BLOCK_BYTES).read_to_end(&mut buffer)? == 0 {
-            return visit(line, &buffer);
-        }
-        let mut start = 0;
-        if let Some(last) = memchr::memrchr2(b'\n', b'\r', &buffer[searched..]).map(|at| searched + at)
-            && !wanted(&buffer[..last])?
-        {
-            (start, searched, after_cr) = (last, last, false);
-        }
-        for end in memchr::memchr2_iter(b'\n', b'\r', &buffer[searched..]).map(|at| searched + at) {
-            if !(after_cr && start == end && buffer[end] == b'\n') {
-                visit(line, &buffer[start..end])?;
-                line += 1;
-            }
-            (start, after_cr) = (end + 1, buffer[end] == b'\r');
-        }
-        buffer.drain(..start);
-    }
-}
-
 fn trim(text: &[u8]) -> &[u8] {
     // Joining files leaves their byte-order marks at the starts of lines.
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
@@ -186,6 +155,7 @@ pub fn readings(name: &[u8]) -> impl Iterator<Item = &[u8]> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::load::obj::lines::BLOCK_BYTES;
 
     fn statements(text: &str) -> Vec<String> {
         let mut found = Vec::new();

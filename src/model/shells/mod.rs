@@ -22,7 +22,7 @@ use super::weld::{first_equal, position_key};
 const OPEN: u32 = u32::MAX;
 
 /// Triangles with finite corners, in runs that threads can share out.
-pub(crate) trait Surface: Sync {
+pub(crate) trait Triangles: Sync {
     fn vertex_count(&self) -> usize;
     fn position(&self, vertex: usize) -> Vec3;
     fn run_count(&self) -> usize;
@@ -48,7 +48,7 @@ pub(crate) struct Shells {
 }
 
 impl Shells {
-    pub fn find(surface: &impl Surface) -> Self {
+    pub fn find(surface: &impl Triangles) -> Self {
         let (pieces, count) = connect(surface);
         let rims = sum_by_piece(surface, &pieces, count, |_, corners| Rim::of_triangle(corners));
 
@@ -81,7 +81,7 @@ impl Shells {
     }
 
     /// What the solid shells enclose, less the cavities. Each must be wound alike.
-    pub(super) fn volume(&self, surface: &impl Surface) -> f64 {
+    pub(super) fn volume(&self, surface: &impl Triangles) -> f64 {
         // The tetrahedra from any one point to each face add up to the volume. A near point loses no digits, and
         // dividing by 6 last keeps whole numbers exact.
         let six_volumes = sum_by_piece(surface, &self.of_vertex, self.closed.len(), |shell, corners| {
@@ -111,7 +111,7 @@ impl Shell {
 }
 
 /// Numbers the connected pieces. Gives the piece of each vertex, and how many there are.
-fn connect(surface: &impl Surface) -> (Vec<u32>, usize) {
+fn connect(surface: &impl Triangles) -> (Vec<u32>, usize) {
     let firsts = first_equal(surface.vertex_count(), |vertex| position_key(surface.position(vertex)));
     let mut joined = Sets::new(firsts.len());
     (0..).zip(&firsts).for_each(|(vertex, &first)| joined.join(vertex, first));
@@ -135,7 +135,7 @@ fn connect(surface: &impl Surface) -> (Vec<u32>, usize) {
 
 /// Adds up `term` over the triangles of each of `count` pieces, in an order that does not depend on the threads.
 fn sum_by_piece<T: Copy + Add<Output = T> + Send>(
-    surface: &impl Surface,
+    surface: &impl Triangles,
     pieces: &[u32],
     count: usize,
     term: impl Fn(usize, [Vec3; 3]) -> T + Sync,

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use glam::{DVec2, DVec3, Vec3};
 use rayon::prelude::*;
 
-use super::{Shell, Shells, Surface};
+use super::{Shell, Shells, Triangles};
 use crate::Bounds;
 use crate::model::containment::{find_nested, surround};
 
@@ -27,7 +27,7 @@ struct Ray {
 }
 
 /// Each shell that lies inside another, with the innermost such. Outer pairs come first.
-pub fn find(surface: &impl Surface, shells: &Shells) -> Vec<(usize, usize)> {
+pub fn find(surface: &impl Triangles, shells: &Shells) -> Vec<(usize, usize)> {
     let pairs = candidates(&shells.closed);
     if pairs.is_empty() {
         return pairs;
@@ -68,7 +68,7 @@ fn candidates(shells: &[Shell]) -> Vec<(usize, usize)> {
 }
 
 /// Counts the crossings of each shell's rays, which are in the order of x. Says whether it got through all of them.
-fn cast(surface: &impl Surface, shells: &Shells, rays: &[Vec<Ray>]) -> bool {
+fn cast(surface: &impl Triangles, shells: &Shells, rays: &[Vec<Ray>]) -> bool {
     let tests = AtomicUsize::new(0);
     (0..surface.run_count()).into_par_iter().all(|run| {
         surface.run(run).all(|triangle| {

@@ -40,6 +40,7 @@ impl Rim {
 impl Add for Rim {
     type Output = Self;
 
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "undirected edges add modulo 2")]
     fn add(self, other: Self) -> Self {
         Self { directed: self.directed.wrapping_add(other.directed), undirected: self.undirected ^ other.undirected }
     }

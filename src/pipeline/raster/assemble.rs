@@ -10,7 +10,7 @@ use fearless_simd::{u8x16, u8x32, u32x16};
 use super::Context;
 use super::transform::{ClipSpace, Extent, ScreenVertices, VECTORS};
 use crate::pipeline::pattern::SUBPIXELS;
-use crate::scene::{Cluster, MAX_PRIMITIVES};
+use crate::scene::{CLUSTER_PRIMITIVES, Cluster};
 use crate::simd::*;
 
 /// Triangles that are set up and rasterized together.
@@ -112,7 +112,7 @@ impl Primitives {
     fn list<S: Simd>(&mut self, simd: S, cluster: &Cluster, tables: [[u8x32<S>; 2]; 2]) {
         self.len = 0;
         // The places after a cluster's last primitive name one vertex three times, so they drop out too.
-        for first in (0..usize::from(cluster.primitive_count).min(MAX_PRIMITIVES)).step_by(32) {
+        for first in (0..usize::from(cluster.primitive_count).min(CLUSTER_PRIMITIVES)).step_by(32) {
             let corners: [u8x32<S>; 3] = each!(|k| u8x32::from_slice(simd, &cluster.corners[k][first..first + 32]));
             let [empty_x, empty_y] = each!(|axis| {
                 let [a, b, c] = each!(|k| tables[axis][0].concat_swizzle_dyn(tables[axis][1], corners[k]));

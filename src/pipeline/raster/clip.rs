@@ -10,7 +10,7 @@ use super::transform::{self, ClipSpace, ScreenVertex};
 use super::{Context, Rasterizer, Target};
 use crate::pipeline::pattern::SUBPIXELS;
 use crate::pipeline::view::{GUARD_BAND, NEAR};
-use crate::scene::MAX_VERTICES;
+use crate::scene::CLUSTER_VERTICES;
 use crate::simd::*;
 
 const PLANES: usize = 5;
@@ -117,12 +117,12 @@ impl Rasterizer {
         let listed = assemble::Primitives { ..self.primitives };
         self.primitives.clear();
 
-        let (mut next_vertex, mut passed) = (MAX_VERTICES, false);
+        let (mut next_vertex, mut passed) = (CLUSTER_VERTICES, false);
         for (indices, number) in (0..listed.len).map(|index| listed.get(index)) {
             if next_vertex + MAX_CORNERS > transform::CAPACITY || self.primitives.len + MAX_CORNERS > assemble::CAPACITY
             {
                 passed |= self.draw_triangles(simd, context, target);
-                next_vertex = MAX_VERTICES;
+                next_vertex = CLUSTER_VERTICES;
             }
             let corner = |k: usize| (clip_space.get(indices[k]), Some(self.vertices.get(indices[k])));
             if indices.iter().all(|&index| self.vertices.get(index).closeness > 0.0) {

@@ -6,12 +6,12 @@ use super::overhang::LINE_WIDTH_PIXELS;
 use super::transform::ClipSpace;
 use super::{Context, Rasterizer, Target};
 use crate::pipeline::pattern::SUBPIXELS;
-use crate::scene::MAX_VERTICES;
+use crate::scene::CLUSTER_VERTICES;
 use crate::simd::*;
 
 /// Lines drawn at once. After the cluster's own vertices come two clipped ends for each, and then four corners.
 const LINES: usize = 2 * LANES;
-const FIRST_END: usize = MAX_VERTICES;
+const FIRST_END: usize = CLUSTER_VERTICES;
 const FIRST_CORNER: usize = FIRST_END + 2 * LINES;
 
 impl Rasterizer {

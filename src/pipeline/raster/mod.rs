@@ -1,9 +1,11 @@
-//! Takes one cluster to the samples that it covers in one tile: transform, assemble, clip, set up and rasterize.
+//! Takes one cluster to the samples that it covers in one tile: transform, assemble, sift or clip, set up and
+//! rasterize.
 //!
 //! Coordinates here are subpixels from the tile's corner. Coverage is decided in exact integer arithmetic, so
 //! triangles that share an edge cover each sample on it once.
 
 mod assemble;
+mod back_face;
 mod clip;
 mod large;
 mod lines;
@@ -28,8 +30,9 @@ use self::assemble::Primitives;
 use self::setup::SmallTriangles;
 use self::transform::{Extent, ScreenVertices};
 use self::visits::Visits;
-use super::job::{Job, Rect};
+use super::job::Job;
 use super::pattern::{Pattern, SUBPIXEL_BITS, SUBPIXELS};
+use super::rect::Rect;
 use super::visibility::{Slot, Visibility};
 use crate::scene::Kind;
 use crate::simd::*;

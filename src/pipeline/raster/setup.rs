@@ -7,24 +7,16 @@
 use bytemuck::Zeroable;
 use fearless_simd::i16x32;
 
-use super::Context;
 use super::assemble::{CAPACITY, Primitives};
 use super::transform::ScreenVertices;
 use super::visits::{Boxes, MAX_BLOCKS, Visits};
+use super::{Context, back_face};
 use crate::pipeline::pattern::{Pattern, SUBPIXEL_BITS, SUBPIXELS};
 use crate::simd::*;
 
 /// The longest side of a small triangle's box, in subpixels. Its a and b then fit in 16 bits, and its edge functions
 /// in 32 over all the blocks that it touches.
 const MAX_SIDE: i32 = i16::MAX as i32;
-
-/// Where a front face and a back face coincide, the front must win. Snapping moves each by up to half a subpixel,
-/// so a back face is pushed away by its change in depth over this many subpixels…
-pub const BACK_FACE_SUBPIXELS: f32 = 1.5;
-/// …but by no more than this share of its closeness, however steep it is…
-pub const BACK_FACE_MOST: f32 = 1.0 / 256.0;
-/// …and then by this share, for rounding.
-pub const BACK_FACE_LEAST: f32 = 1.0 / (1 << 19) as f32;
 
 type PerTriangle<T> = [Lanes<T>; CAPACITY / LANES];
 
@@ -108,9 +100,7 @@ impl SmallTriangles {
                 let slopes = [a, b][i];
                 (slopes[0].to_float::<F32<S>>() * steps[0] + slopes[1].to_float::<F32<S>>() * steps[1]).abs()
             });
-            let farthest = z0.min(z1).min(z2);
-            let push =
-                ((across + down) * BACK_FACE_SUBPIXELS).min(farthest * BACK_FACE_MOST) + farthest * BACK_FACE_LEAST;
+            let push = back_face::push(across + down, z0.min(z1).min(z2));
 
             for i in 0..2 {
                 self.slopes[i][packet].store(slopes[i]);

@@ -4,11 +4,11 @@ use bytemuck::{Pod, Zeroable};
 use glam::DVec4;
 
 use crate::pipeline::view::{GUARD_BAND, NEAR, Transform};
-use crate::scene::{MAX_VERTICES, Vertex};
+use crate::scene::{CLUSTER_VERTICES, Vertex};
 use crate::simd::*;
 
 /// Vectors of vertices in a cluster.
-pub const VECTORS: usize = MAX_VERTICES / LANES;
+pub const VECTORS: usize = CLUSTER_VERTICES / LANES;
 /// Vertices that a byte can name. Those after the cluster's own are made by clipping, and for lines.
 pub const CAPACITY: usize = 256;
 

@@ -7,7 +7,7 @@ use super::batch::{Batch, Triples, load_triple, store_triple};
 use super::planes::{Packet, unpack_normal};
 use super::records::{Plane, evaluate};
 use super::studio::diffuse;
-use super::weights::{Weights, dot, in_tile};
+use super::weights::{Weights, in_tile};
 use crate::pipeline::colour::Rgb;
 use crate::pipeline::job::{Draw, Job};
 use crate::scene::Kind;

@@ -3,7 +3,6 @@
 use super::batch::{Batch, Triples, load_triple, store_triple};
 use super::filter::{Channels, Filtered};
 use super::records::evaluate;
-use super::weights::dot;
 use crate::pipeline::colour::decode;
 use crate::simd::*;
 

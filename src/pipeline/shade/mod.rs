@@ -30,7 +30,8 @@ use self::records::Records;
 use self::shaded::Packed;
 use self::show::Painter;
 use self::visible::Linker;
-use super::job::{Job, Rect};
+use super::job::Job;
+use super::rect::Rect;
 use super::visibility::Slot;
 use crate::simd::*;
 

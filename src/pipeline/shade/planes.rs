@@ -2,9 +2,10 @@
 
 use super::edges;
 use super::records::{Plane, Records};
-use super::weights::{Vector, Weights, dot, in_tile};
-use crate::pipeline::job::{Draw, Job, Rect};
+use super::weights::{Weights, in_tile};
+use crate::pipeline::job::{Draw, Job};
 use crate::pipeline::pattern::SUBPIXELS;
+use crate::pipeline::rect::Rect;
 use crate::scene::{Binding, Kind, NORMAL_SCALE, Part};
 use crate::simd::*;
 

@@ -136,6 +136,7 @@ impl Fetcher<'_> {
             }
             Self::Each(offsets) => {
                 if const { ROWS > 1 } {
+                    #[expect(clippy::redundant_closure, reason = "a borrowed closure might not be inlined")]
                     offsets.fetch_pairs(
                         simd,
                         &field.pairs,

@@ -1,7 +1,6 @@
 //! The studio lights. They are fixed in view space, so they move with the camera and no side of a model is black.
 
 use super::batch::{Triples, load_triple, store_triple};
-use super::weights::dot;
 use crate::simd::*;
 
 /// normalize(−0.4, 0.6, 0.7), normalize(0.7, −0.1, 0.5), and the way halfway between the first and the eye.

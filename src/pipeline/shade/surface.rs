@@ -5,7 +5,6 @@
 
 use super::batch::{Batch, Triples};
 use super::records::evaluate;
-use super::weights::dot;
 use crate::pipeline::view::View;
 use crate::simd::*;
 

@@ -3,10 +3,11 @@
 use super::fragments::Fragments;
 use super::planes::{self, Packet};
 use super::records::Records;
-use crate::pipeline::job::{Job, Rect};
+use crate::pipeline::job::Job;
 use crate::pipeline::raster::words;
+use crate::pipeline::rect::Rect;
 use crate::pipeline::visibility::{PRIMITIVE_BITS, Slot};
-use crate::scene::MAX_PRIMITIVES;
+use crate::scene::CLUSTER_PRIMITIVES;
 use crate::simd::*;
 
 /// Vectors of ids in a slot.
@@ -69,7 +70,7 @@ impl Linker {
                 prefetch_slots(job, slots, &order[index..]);
             }
             let (slot, marks) = (slots[number], &mut addresses[number * SLOT_VECTORS..][..SLOT_VECTORS]);
-            if slot.draw != queue.draw || queue.len + MAX_PRIMITIVES + LANES > QUEUE {
+            if slot.draw != queue.draw || queue.len + CLUSTER_PRIMITIVES + LANES > QUEUE {
                 queue.flush(simd, job, tile, records);
                 queue.draw = slot.draw;
             }
@@ -126,7 +127,9 @@ impl Queue {
                 packet.vertices[k].store(corner << 2);
                 packet.attributes[k].store(corner << 1);
             }
-            packet.primitives.store((self.clusters[vector].load(simd) & used) * MAX_PRIMITIVES as i32 + (words >> 24));
+            packet
+                .primitives
+                .store((self.clusters[vector].load(simd) & used) * CLUSTER_PRIMITIVES as i32 + (words >> 24));
         }
         for packet in packets {
             planes::make_records(simd, job, tile, &job.draws[self.draw], packet, records);

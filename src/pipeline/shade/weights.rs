@@ -9,8 +9,6 @@ use crate::pipeline::pattern::SUBPIXELS;
 use crate::scene::Kind;
 use crate::simd::*;
 
-pub type Vector<S> = [F32<S>; 3];
-
 /// The planes that interpolate over a primitive.
 pub struct Weights<S: Simd> {
     /// The weights of corners 1 and 2, over w.
@@ -47,16 +45,6 @@ impl<S: Simd> Weights<S> {
             each!(|i| self.corners[0][i].mul_add(to_1, self.corners[1][i].mul_add(to_2, self.inverse_w[i] * at_0)));
         [a, b, c, F32::splat(a.simd, extra)]
     }
-}
-
-#[inline(always)]
-fn cross<S: Simd>(a: Vector<S>, b: Vector<S>) -> Vector<S> {
-    each!(|i| a[(i + 1) % 3].mul_sub(b[(i + 2) % 3], a[(i + 2) % 3] * b[(i + 1) % 3]))
-}
-
-#[inline(always)]
-pub fn dot<S: Simd>(a: Vector<S>, b: Vector<S>) -> F32<S> {
-    a[0].mul_add(b[0], a[1].mul_add(b[1], a[2] * b[2]))
 }
 
 /// Takes x, y and w from clip space to homogeneous pixels that are counted from `centre`.

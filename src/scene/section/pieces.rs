@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::plane::Plane;
 use super::solids::Membership;
-use crate::scene::{Cluster, GROUP, Kind, MAX_VERTICES, Part};
+use crate::scene::{CLUSTER_VERTICES, Cluster, GROUP, Kind, Part};
 use crate::{Mesh, Primitives, VertexColour};
 
 /// What the plane does to one part.
@@ -69,8 +69,8 @@ impl Clipper<'_> {
     fn cluster(&mut self, cluster: &Cluster, diagonals: &[u8], plane: &Plane) {
         let count = usize::from(cluster.primitive_count);
         // The padding after a cloud's points must not become points itself.
-        let used = if self.part.kind == Kind::Points { count } else { MAX_VERTICES };
-        let mut corners = [Corner::default(); MAX_VERTICES];
+        let used = if self.part.kind == Kind::Points { count } else { CLUSTER_VERTICES };
+        let mut corners = [Corner::default(); CLUSTER_VERTICES];
         for (corner, source) in corners.iter_mut().zip(cluster.vertex_range()).take(used) {
             let height = plane.height(self.part.vertices[source].position);
             *corner = Corner { source, height, copy: if height <= 0.0 { self.add(source, source, 0.0) } else { 0 } };

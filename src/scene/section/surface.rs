@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use glam::Vec3;
 
-use crate::model::Surface;
+use crate::model::Triangles;
 use crate::scene::{Cluster, Kind, Part, Vertex};
 
 /// Clusters that one task takes.
@@ -35,7 +35,7 @@ impl<'a> Joined<'a> {
     }
 }
 
-impl Surface for Joined<'_> {
+impl Triangles for Joined<'_> {
     fn vertex_count(&self) -> usize {
         self.vertices.len()
     }

@@ -1,5 +1,6 @@
 //! Decides which file is on show, loads it without holding up the loop, and loads it again when it changes.
 
+mod dialog;
 mod loaded;
 mod playlist;
 mod watch;
@@ -8,14 +9,15 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::thread;
+
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use softview::{Model, Progress, printable};
+use softview::{Progress, printable};
 
 use super::Message;
 use crate::cli::terminal;
+use dialog::Dialog;
 use loaded::Failure;
 pub use loaded::Loaded;
 use playlist::Playlist;
@@ -24,8 +26,6 @@ use watch::Watch;
 const BUILT_IN: &str = "Built-in model";
 /// A load that ends sooner than this shows no progress, which would only flicker.
 const QUICK_LOAD: Duration = Duration::from_millis(150);
-/// Nobody cancels a dialog sooner than this. rfd tells no other way that it could not open one.
-const NO_DIALOG: Duration = Duration::from_millis(300);
 
 /// The files to go through, and the state of the current one.
 pub struct Files {
@@ -38,7 +38,7 @@ pub struct Files {
     shown: Option<Arc<Loaded>>,
     watch: Watch,
     problem: Option<String>,
-    dialog_opened: Option<Instant>,
+    dialog: Option<Dialog>,
 }
 
 /// A load under way.
@@ -89,7 +89,7 @@ impl Files {
             shown: None,
             watch: Watch::default(),
             problem: None,
-            dialog_opened: None,
+            dialog: None,
         };
         files.switch();
         Ok(files)
@@ -102,25 +102,15 @@ impl Files {
         Ok(())
     }
 
-    /// Opens the system's file dialog, on a thread that answers with [`Message::Chosen`].
+    /// Opens the file dialog, unless it is open.
     pub fn choose(&mut self) {
-        if self.dialog_opened.is_some() {
-            return;
-        }
-        self.dialog_opened = Some(Instant::now());
-        let extensions: Vec<_> = Model::extensions().flat_map(|lower| [lower.into(), lower.to_uppercase()]).collect();
-        let mut dialog = rfd::FileDialog::new().set_title("Open a model").add_filter("Models", &extensions);
-        let here = std::path::absolute(self.playlist.current().unwrap_or(Path::new(BUILT_IN))).unwrap_or_default();
-        if let Some(folder) = here.parent() {
-            dialog = dialog.set_directory(folder);
-        }
-        let messages = self.messages.clone();
-        thread::spawn(move || messages.send(Message::Chosen(dialog.pick_file())).ok());
+        let file = self.playlist.current().unwrap_or(Path::new(BUILT_IN));
+        self.dialog.get_or_insert_with(|| Dialog::open(file, self.messages.clone()));
     }
 
     /// Takes the dialog's answer.
     pub fn take_choice(&mut self, path: Option<PathBuf>) -> Result<()> {
-        let was_open = self.dialog_opened.take().is_some_and(|opened| opened.elapsed() > NO_DIALOG);
+        let was_open = self.dialog.take().is_some_and(|dialog| dialog.was_seen());
         ensure!(path.is_some() || was_open, "No file dialog opened: it needs xdg-desktop-portal or zenity.");
         if let Some(path) = path {
             self.playlist = Playlist::around(path);

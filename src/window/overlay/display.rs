@@ -1,13 +1,13 @@
 //! The small display along the window's edges, and messages: notices, progress and errors.
 
 use softview::glam::IVec2;
-use softview::{Msaa, Projection, Show};
+use softview::{Axis, Msaa, Projection, Show};
 
 use super::State;
 use super::canvas::Canvas;
 use super::panel::{ACCENT, ALARM, Area, DIM, Panel, TEXT};
 use crate::cli::number;
-use crate::cli::values::{AXES, MSAA, SHOW};
+
 use crate::window::files::Loaded;
 use crate::window::meter::Reading;
 use crate::window::viewer::{Viewer, section};
@@ -59,24 +59,24 @@ fn modes(viewer: &Viewer) -> Vec<String> {
     let settings = viewer.settings();
     let mut modes = vec![match settings.show {
         Show::Depth => "depth: white is near".into(),
-        show => SHOW.name(show).into(),
+        show => show.to_string(),
     }];
     modes.push(match settings.msaa {
         Msaa::Off => "MSAA off".into(),
         Msaa::Grid2x2 => "MSAA 2×2".into(),
-        msaa => format!("MSAA {}×", MSAA.name(msaa)),
+        msaa => format!("MSAA {msaa}×"),
     });
     modes.extend(settings.lowpass.then(|| "low-pass".into()));
     modes.extend(settings.edges.then(|| "edges".into()));
     if let Some(rig) = &viewer.rig {
         let (scene, bounds) = (&rig.model.scene, rig.model.scene.bounds());
         modes.extend((rig.orbit.projection == Projection::Orthographic).then(|| "orthographic".into()));
-        modes.push(format!("{} up", AXES.name(rig.orbit.up)));
+        modes.push(format!("{} up", rig.orbit.up));
         modes.extend(settings.grid.map(|_| format!("grid spacing {}", number::measure(scene.grid_spacing()))));
         modes.extend(settings.section.map(|cut| {
             let position = number::measure_beside(cut.position, bounds.radius());
             let percent = 100.0 * section::fraction(cut, &bounds);
-            format!("section {}={position} ({percent:.0}%)", ["x", "y", "z"][cut.axis.index()])
+            format!("section {}={position} ({percent:.0}%)", Axis::ALL[cut.axis.index()])
         }));
     }
     modes.extend((!viewer.rotating).then(|| "paused".into()));

@@ -15,8 +15,7 @@ pub fn next(section: Option<Section>, rig: &Rig) -> Option<Section> {
 
 /// The same plane, hiding its other side.
 pub fn flipped(section: Section) -> Section {
-    let axis = [Axis::NegX, Axis::NegY, Axis::NegZ, Axis::X, Axis::Y, Axis::Z][section.axis as usize];
-    Section { axis, ..section }
+    Section { axis: -section.axis, ..section }
 }
 
 /// The plane moved by a share of `bounds`, but not out of them.
