@@ -19,11 +19,33 @@ pub fn span<'a, T>(ends: &[u32], values: &'a [T], key: usize) -> &'a [T] {
 }
 
 /// Splits at medians into a part for each thread. The standard library's sort is over twice as fast as rayon's.
-pub fn sort_in_parallel<T: Ord + Send>(values: &mut [T], threads: usize) {
+pub fn sort_in_parallel<T: Ord + Send>(values: &mut [T]) {
+    sort_on(values, rayon::current_num_threads());
+}
+
+fn sort_on<T: Ord + Send>(values: &mut [T], threads: usize) {
     const GRAIN: usize = 1 << 14;
     if threads < 2 || values.len() < GRAIN {
         return values.sort_unstable();
     }
     let (lower, _, upper) = values.select_nth_unstable(values.len() / threads * (threads / 2));
-    rayon::join(|| sort_in_parallel(lower, threads / 2), || sort_in_parallel(upper, threads.div_ceil(2)));
+    rayon::join(|| sort_on(lower, threads / 2), || sort_on(upper, threads.div_ceil(2)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_number_of_threads_sorts_alike() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let values = Vec::from_iter((0..100_003).map(|_| random.u16(..)));
+        let mut expected = values.clone();
+        expected.sort_unstable();
+        for threads in [2, 3, 7, 1024] {
+            let mut sorted = values.clone();
+            sort_on(&mut sorted, threads);
+            assert!(sorted == expected, "{threads}");
+        }
+    }
 }

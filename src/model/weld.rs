@@ -17,9 +17,9 @@ use super::buckets::Buckets;
 static SEED: LazyLock<u64> = LazyLock::new(|| RandomState::new().hash_one(0));
 
 /// The bits of a position, with −0 the same as 0.
-#[inline]
+#[inline(always)]
 pub(crate) fn position_key(position: Vec3) -> [u32; 3] {
-    (position + 0.0).to_array().map(f32::to_bits)
+    bytemuck::cast(position + 0.0)
 }
 
 /// Hashes keys by folding wide products, as wyhash does.
@@ -31,7 +31,7 @@ impl Hasher {
         Self(*SEED)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn hash<const N: usize>(self, key: [u32; N]) -> u64 {
         let fold = |value: u64| {
             let product = u128::from(value) * 0x9e37_79b9_7f4a_7c15;

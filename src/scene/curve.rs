@@ -61,7 +61,7 @@ fn sort(stops: &mut [Stop], centre: &(impl Fn(usize) -> Vec3A + Sync)) {
             *stop = Stop(u64::from(place) << 32 | stop.index() as u64);
         }
     });
-    sort_in_parallel(stops, rayon::current_num_threads());
+    sort_in_parallel(stops);
 
     let count = stops.len();
     let cells = stops.chunk_by_mut(|a, b| a.place() == b.place());

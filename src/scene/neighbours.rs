@@ -3,13 +3,12 @@
 //! A line along an edge is drawn by the triangles on its two sides, half each. Where the surface ends or folds out
 //! of sight there is only one, which must then draw all of it.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-
 use glam::Vec3;
 use rayon::prelude::*;
 
 use super::{CLUSTER_PRIMITIVES, Kind, Part, Vertex};
-use crate::model::position_key;
+use crate::model::{Hasher, position_key};
+use crate::sort::sort_in_parallel;
 
 /// Edges shorter than this share of their part's size are a pixel or two long, so their lines run together anyway.
 /// Leaving them out spares the time and the memory on the dense scans that have millions.
@@ -34,7 +33,7 @@ struct Side {
 /// Parts are matched by their positions alone, since a surface of several materials is several parts.
 pub fn find(parts: &[Part]) -> Vec<Neighbours> {
     let mut sides: Vec<Side> = parts.par_iter().enumerate().flat_map(|(index, part)| sides(index, part)).collect();
-    sides.par_sort_unstable();
+    sort_in_parallel(&mut sides);
 
     let places = |part: &Part| if part.kind == Kind::Triangles { part.clusters.len() * CLUSTER_PRIMITIVES } else { 0 };
     let mut neighbours: Vec<Neighbours> = parts.iter().map(|part| vec![[0; 4]; places(part)]).collect();
@@ -57,7 +56,7 @@ fn sides(index: usize, part: &Part) -> impl ParallelIterator<Item = Side> {
             let (triangle, corner) = (side / 3, side % 3);
             let [start, end, apex] =
                 [0, 1, 2].map(|k| part.vertices[cluster.primitive(triangle)[(corner + k) % 3]].position);
-            let hash = |end: Vec3| BuildHasherDefault::<DefaultHasher>::new().hash_one(position_key(end));
+            let hash = |end: Vec3| Hasher::new().hash(position_key(end));
             (start.distance(end) > shortest).then(|| Side {
                 edge: hash(start).wrapping_add(hash(end)),
                 part: index as u32,

@@ -17,14 +17,14 @@ pub struct Rim {
 }
 
 impl Rim {
-    #[inline]
-    pub fn of_triangle(corners: [Vec3; 3]) -> Self {
+    #[inline(always)]
+    pub fn of_triangle([a, b, c]: [Vec3; 3]) -> Self {
         let hasher = Hasher::new();
         let edge = |from: u64, to: u64| Self {
             directed: from.wrapping_mul(to.rotate_left(32)).wrapping_sub(to.wrapping_mul(from.rotate_left(32))),
             undirected: if from == to { 0 } else { from.wrapping_mul(to) },
         };
-        let [a, b, c] = corners.map(|corner| hasher.hash(position_key(corner)));
+        let (a, b, c) = (hasher.hash(position_key(a)), hasher.hash(position_key(b)), hasher.hash(position_key(c)));
         edge(a, b) + edge(b, c) + edge(c, a)
     }
 

@@ -1,10 +1,10 @@
 //! Turns the triangles that are wound against most of those that they are connected to.
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use crate::model::sets::Sets;
 use crate::model::weld::{first_equal, position_key};
+use crate::sort::sort_in_parallel;
 
 pub fn wind_alike(positions: &[Vec3], triangles: &mut [[u32; 3]]) {
     let firsts = first_equal(positions.len(), |vertex| position_key(positions[vertex]));
@@ -19,7 +19,7 @@ pub fn wind_alike(positions: &[Vec3], triangles: &mut [[u32; 3]]) {
             );
         }
     }
-    edges.par_sort_unstable();
+    sort_in_parallel(&mut edges);
 
     // Each set is one side of a patch, whose neighbours run opposite ways along their edge.
     let mut sides = Sets::new(triangles.len() * 2);

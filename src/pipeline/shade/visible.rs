@@ -52,6 +52,7 @@ impl Linker {
         records: &mut Records,
     ) {
         let Self { addresses, order, queue } = self;
+
         addresses.clear();
         addresses.resize(slots.len() * SLOT_VECTORS, Lanes::default());
         let (uniform, varied, table) =
