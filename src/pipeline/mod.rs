@@ -37,6 +37,7 @@ use self::pattern::{Pattern, TILE};
 use self::rect::Rect;
 use self::tile::Tile;
 use self::view::View;
+use self::workers::Deal;
 
 use crate::simd::{SimdLevel, dispatch};
 use crate::{Camera, Error, Scene, Settings, Show};
@@ -132,6 +133,7 @@ impl Crew {
         workers::share(
             bins,
             tasks,
+            Deal::InTurn,
             |bins| bins.clear(job),
             |bins, task| {
                 let groups = task * GROUPS_PER_TASK..(task + 1) * GROUPS_PER_TASK;
@@ -144,6 +146,7 @@ impl Crew {
         workers::share(
             workers::enlist(&mut self.tiles, columns * rows),
             columns * rows,
+            Deal::InStretches,
             |_| (),
             |tile, task| {
                 let [column, row] = [tiles.min[0] + task % columns, tiles.min[1] + task / columns];
