@@ -15,13 +15,17 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
     folder
 });
 
-/// Writes `data` under each name and loads the first. Any result will do, so long as its messages are safe to print.
+/// Writes `data` under each name, then loads and measures the first. Any result will do, so long as its
+/// messages are safe to print.
 pub fn load(data: &[u8], names: &[&str]) {
     for name in names {
         fs::write(FOLDER.path().join(name), data).unwrap();
     }
     let messages = match Model::load(FOLDER.path().join(names[0])) {
-        Ok(model) => model.warnings,
+        Ok(model) => {
+            std::hint::black_box(model.summary());
+            model.warnings
+        }
         Err(error) => vec![error.to_string()],
     };
     assert!(!messages.concat().contains(char::is_control));

@@ -149,6 +149,14 @@ mod tests {
     }
 
     #[test]
+    fn every_one_of_many_beads_is_hollow() {
+        let bead = [outward(0.0, 3.0), inward(1.0, 2.0)].concat();
+        let place = |i: u32| glam::UVec3::new(i % 28, i / 28 % 28, i / 784).as_vec3() * 4.0;
+        let beads = (0..20_000).flat_map(|i| bead.iter().map(move |face| face.map(|corner| corner + place(i))));
+        assert_eq!(volume(&[&Vec::from_iter(beads)]), Some(20_000.0 * 26.0));
+    }
+
+    #[test]
     fn cavities_are_taken_away_whichever_way_they_are_wound() {
         assert_eq!(volume(&[&outward(0.0, 3.0), &outward(1.0, 2.0)]), Some(26.0));
         assert_eq!(volume(&[&outward(0.0, 3.0), &inward(1.0, 2.0)]), Some(26.0));

@@ -13,8 +13,7 @@ use super::{Shell, Shells, Triangles};
 use crate::Bounds;
 use crate::model::containment::{find_nested, surround};
 
-/// Only this many of the largest shells are taken to hold others, and each shell tries this many of those around it.
-const MAX_HOLDERS: usize = 1 << 14;
+/// Each shell tries this many of those whose boxes are around it, from the innermost.
 const MAX_CANDIDATES: usize = 8;
 /// Past this many tries of a ray on a triangle, the boxes alone decide.
 const MAX_RAY_TESTS: usize = 1 << 28;
@@ -54,12 +53,9 @@ fn candidates(shells: &[Shell]) -> Vec<(usize, usize)> {
         let bounds = Bounds::around(shell.extremes.as_flattened().iter().map(|point| point.as_dvec3()));
         (bounds, bounds.size().min_element())
     }));
-    let mut sizes = Vec::from_iter(boxes.iter().map(|&(_, size)| size));
-    sizes.sort_unstable_by(|a, b| b.total_cmp(a));
-    let too_small = sizes.get(MAX_HOLDERS).or(sizes.last()).copied().unwrap_or(0.0);
 
     let mut pairs = Vec::new();
-    find_nested(&boxes, too_small, |inner, outers| {
+    find_nested(&boxes, |inner, outers| {
         let Bounds { min, max } = boxes[inner].0;
         let clear = outers.filter(|&outer| (boxes[outer].0.min.cmplt(min) & boxes[outer].0.max.cmpgt(max)).all());
         pairs.extend(clear.take(MAX_CANDIDATES).map(|outer| (inner, outer)));

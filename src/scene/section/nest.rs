@@ -43,7 +43,7 @@ pub fn polygons(loops: &[Loop], shells: &Shells) -> Vec<Vec<usize>> {
     // A loop's polygon stays empty if it is a hole.
     let mut polygons = vec![Vec::new(); loops.len()];
     let shape = |it: &Loop| (Bounds::around(it.points.iter().map(|point| point.extend(0.0))), it.area.abs());
-    find_nested(&Vec::from_iter(loops.iter().map(shape)), 0.0, |index, mut outers| {
+    find_nested(&Vec::from_iter(loops.iter().map(shape)), |index, mut outers| {
         let Some(parent) = (&mut outers).find(|&outer| contains(outer, &loops[index])) else {
             return polygons[index].push(index);
         };
