@@ -89,10 +89,10 @@ impl Tile {
     fn draw_clusters<S: Simd>(&mut self, simd: S, job: &Job) {
         let Self { rect, visibility, rasterizer, candidates, .. } = self;
         let mut entries = self.order.entries.iter();
-        let mut next = next_unhidden(simd, job, visibility, &mut entries);
-        while let Some(slot) = next {
-            // Looking one cluster ahead gives that one time to come from memory.
-            next = next_unhidden(simd, job, visibility, &mut entries);
+        // Looking two clusters ahead gives them time to come from memory.
+        let mut coming: [Option<Slot>; 2] = each!(|_| next_unhidden(simd, job, visibility, &mut entries));
+        while let Some(slot) = coming[0] {
+            coming = [coming[1], next_unhidden(simd, job, visibility, &mut entries)];
             let (part, first_id) = (job.part(&job.draws[slot.draw]), (self.slots.len() as i32) << PRIMITIVE_BITS);
             let mode = job.alpha_mode(part);
             let visible = if mode == AlphaMode::Opaque {

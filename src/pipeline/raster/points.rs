@@ -1,6 +1,6 @@
 //! Rasterizes points, as discs that face the eye and are a little wider than the gaps between them.
 
-use fearless_simd::i16x32;
+use fearless_simd::u16x32;
 
 use super::transform::VECTORS;
 use super::visits::Boxes;
@@ -25,7 +25,7 @@ impl Rasterizer {
 
         target: &mut impl Target,
     ) -> bool {
-        let [mut centres, mut radii] = [[Lanes::<i32>::default(); VECTORS]; 2];
+        let [mut centres, mut half_sides, mut radii_squared] = [[Lanes::<i32>::default(); VECTORS]; 3];
         self.visits.clear();
         for vector in 0..count.div_ceil(LANES).min(VECTORS) {
             let indices = lane_numbers(simd) + (vector * LANES) as i32;
@@ -33,7 +33,8 @@ impl Rasterizer {
             let radius = context.overhang.at(inverse_w).to_int::<I32<S>>();
             let half_side = radius.simd_lt(SUBPIXELS * 3 / 4).select(I32::splat(simd, SUBPIXELS / 2), radius);
             centres[vector].store(pair(x, y));
-            radii[vector].store(pair(radius, half_side));
+            half_sides[vector].store(pair(half_side, half_side));
+            radii_squared[vector].store(radius * radius);
 
             let boxes = Boxes::new(context, [x - half_side, y - half_side], [x + half_side, y + half_side]);
             let active = boxes.filled & indices.simd_lt(count as i32) & closeness.simd_gt(0.0);
@@ -43,13 +44,14 @@ impl Rasterizer {
         let in_block = pair(context.pattern.sample_offsets[0].load(simd), context.pattern.sample_offsets[1].load(simd));
         let mut passed = Mask::splat(simd, false);
         for (index, block, corner) in self.visits.iter(context.pattern) {
-            let (centre, sizes) = (flat(&centres)[index], flat(&radii)[index]);
-            let (radius, half_side) = (sizes & 0xffff, (sizes >> 16) as i16);
-            let offset = (in_block + corner).bitcast::<i16x32<S>>() - I32::splat(simd, centre).bitcast::<i16x32<S>>();
-            // Cutting the disc to a square makes the least point exactly one pixel.
-            let beyond_square: I32<S> = ((offset + half_side) | (half_side - 1 - offset)).bitcast();
-            let beyond_disc = radius * radius - dot_pairs(offset.bitcast(), offset.bitcast());
-            let inside = (beyond_square | (beyond_square << 16) | beyond_disc).simd_ge(0);
+            let [centre, half_side]: [u16x32<S>; 2] =
+                each!(|i| I32::splat(simd, flat([&centres, &half_sides][i])[index]).bitcast());
+            let offset = (in_block + corner).bitcast::<u16x32<S>>() - centre;
+            // Cutting the disc to a square makes the least point exactly one pixel. What lies before it wraps around.
+            let from_corner = offset + half_side;
+            let in_square =
+                from_corner.min(half_side + half_side - 1).bitcast::<I32<S>>().simd_eq(from_corner.bitcast::<I32<S>>());
+            let inside = in_square & dot_pairs(offset.bitcast(), offset.bitcast()).simd_le(flat(&radii_squared)[index]);
             let closeness = F32::splat(simd, self.vertices.get(index as u8).closeness);
             passed |= target.offer(block, inside, closeness, context.first_id + index as i32);
         }
