@@ -4,8 +4,9 @@ use glam::{Affine2, Vec3};
 
 /// The look of a mesh. Colours are in linear light.
 ///
-/// Albedo is the product of `colour`, `colour_map` and the vertex colour, or [`DEFAULT_ALBEDO`](Self::DEFAULT_ALBEDO) where there is
-/// none of them.
+/// Albedo is the product of `colour`, `colour_map` and the vertex colour. Where there is none of them, it is
+/// [`DEFAULT_ALBEDO`](Self::DEFAULT_ALBEDO).
+///
 /// Alpha is the product of `opacity`, `alpha_map` and the vertex alpha, and `alpha_mode` says what it does.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Material {

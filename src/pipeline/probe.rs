@@ -139,7 +139,8 @@ impl Tile {
 
         let mut samples = Vec::new();
         for (index, &offset) in job.settings.msaa.positions().iter().enumerate() {
-            dispatch!(level, simd => self.samples.resolve(simd, pattern, &all_cells, index..index + 1, backdrop, &mut self.image));
+            let (colours, image) = (&self.samples, &mut self.image);
+            dispatch!(level, simd => colours.resolve(simd, pattern, &all_cells, index..index + 1, backdrop, image));
             for pixel in region.intersection(&self.rect).pixels() {
                 let [x, y] = [pixel[0] - self.rect.min[0], pixel[1] - self.rect.min[1]];
                 let (id, closeness) = self.nearest(job, [x, y], index);

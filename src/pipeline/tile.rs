@@ -129,7 +129,8 @@ impl Tile {
             return canvas.rows(&self.rect).for_each(|row| row.fill(background));
         }
         draw(self);
-        dispatch!(job.level.level, simd => self.image.copy_to(simd, canvas.rows(&self.rect).map(bytemuck::cast_slice_mut)));
+        let rows = canvas.rows(&self.rect).map(bytemuck::cast_slice_mut);
+        dispatch!(job.level.level, simd => self.image.copy_to(simd, rows));
     }
 
     /// Shades the opaque surface, and hands each batch of it to `finish` along with the tile's own outputs.

@@ -9,8 +9,8 @@ use super::Options;
 use crate::cli::input::Input;
 use crate::cli::values::Size;
 
-/// A model whose files and decoded images take more than this is loaded alone. It is then big
-/// enough to keep every core busy itself.
+/// A model whose files and decoded images take more than this is loaded alone. It is then big enough to keep every
+/// core busy itself.
 const SMALL_MODEL_BYTES: u64 = 32 << 20;
 /// The most pixels that are being drawn at once, unless one frame has more.
 const PIXELS_AT_ONCE: usize = 64 << 20;

@@ -6,7 +6,8 @@ use crate::load::{Fault, text};
 
 pub const BLOCK_BYTES: u64 = 1 << 16;
 
-/// Calls `visit` with the number and the text of each line in the blocks that are `wanted`. Lines end in LF, CR LF or CR.
+/// Calls `visit` with the number and the text of each line in the blocks that are `wanted`.
+/// Lines end in LF, CR LF or CR.
 pub fn for_each_line(
     reader: impl Read,
     wanted: impl Fn(&[u8]) -> Result<bool, Fault>,

@@ -92,7 +92,8 @@ pub struct Rasterizer {
 }
 
 impl Rasterizer {
-    /// Offers the samples in `tile` of the cluster in `slot` to `target`, with ids from `first_id`. Says whether any passed.
+    /// Offers the samples in `tile` of the cluster in `slot` to `target`, with ids from `first_id`.
+    /// Says whether any passed.
     #[simd]
     pub fn draw<S: Simd>(
         &mut self,

@@ -1,8 +1,8 @@
 //! Cuts a model with a plane. The result is more geometry, so no kernel knows of sections.
 //!
 //! Clusters that are not wholly on the kept side are hidden, and those that the [plane] crosses come back as
-//! [pieces]. Where it crosses closed [shells](crate::model::Shells), the cut edges are chained into [loops], which are [nested](nest) and
-//! filled to make the [cap].
+//! [pieces]. Where it crosses closed [shells](crate::model::Shells), the cut edges are chained into [loops],
+//! which are [nested](nest) and filled to make the [cap].
 
 mod cap;
 
