@@ -25,20 +25,26 @@ impl Rasterizer {
 
         target: &mut impl Target,
     ) -> bool {
-        let [mut centres, mut half_sides, mut radii_squared] = [[Lanes::<i32>::default(); VECTORS]; 3];
+        let [mut centres, mut half_sides, mut radii_squared, mut depths, mut ids] =
+            [[Lanes::<i32>::default(); VECTORS]; 5];
         self.visits.clear();
-        for vector in 0..count.div_ceil(LANES).min(VECTORS) {
-            let indices = lane_numbers(simd) + (vector * LANES) as i32;
+        for vector in 0..VECTORS {
+            // Neighbours in a dense cloud hit the same block, where each would wait for the one before it.
+            let indices = (row_place(lane_numbers(simd)) << 2) + vector as i32;
             let (x, y, closeness, inverse_w) = self.vertices.fetch(simd, &indices, 0);
             let radius = context.overhang.at(inverse_w).to_int::<I32<S>>();
             let half_side = radius.simd_lt(SUBPIXELS * 3 / 4).select(I32::splat(simd, SUBPIXELS / 2), radius);
+            depths[vector].store(closeness.bitcast());
+            ids[vector].store(indices + context.first_id);
             centres[vector].store(pair(x, y));
             half_sides[vector].store(pair(half_side, half_side));
             radii_squared[vector].store(radius * radius);
 
             let boxes = Boxes::new(context, [x - half_side, y - half_side], [x + half_side, y + half_side]);
             let active = boxes.filled & indices.simd_lt(count as i32) & closeness.simd_gt(0.0);
-            self.visits.add(context.pattern, &boxes, active, indices, |_| Mask::splat(simd, true));
+            self.visits.add(context.pattern, &boxes, active, lane_numbers(simd) + (vector * LANES) as i32, |_| {
+                Mask::splat(simd, true)
+            });
         }
 
         let in_block = pair(context.pattern.sample_offsets[0].load(simd), context.pattern.sample_offsets[1].load(simd));
@@ -52,8 +58,8 @@ impl Rasterizer {
             let in_square =
                 from_corner.min(half_side + half_side - 1).bitcast::<I32<S>>().simd_eq(from_corner.bitcast::<I32<S>>());
             let inside = in_square & dot_pairs(offset.bitcast(), offset.bitcast()).simd_le(flat(&radii_squared)[index]);
-            let closeness = F32::splat(simd, self.vertices.get(index as u8).closeness);
-            passed |= target.offer(block, inside, closeness, context.first_id + index as i32);
+            let closeness = I32::splat(simd, flat(&depths)[index]).bitcast();
+            passed |= target.offer(block, inside, closeness, flat(&ids)[index]);
         }
         passed.any_true()
     }
