@@ -18,7 +18,7 @@ pub fn span<'a, T>(ends: &[u32], values: &'a [T], key: usize) -> &'a [T] {
     &values[if key == 0 { 0 } else { ends[key - 1] as usize }..ends[key] as usize]
 }
 
-/// Splits at medians into a part for each thread. The standard library's sort is over twice as fast as rayon's.
+/// Splits at medians into a part for each thread. The standard library's sort is faster than rayon's.
 pub fn sort_in_parallel<T: Ord + Send>(values: &mut [T]) {
     sort_on(values, rayon::current_num_threads());
 }

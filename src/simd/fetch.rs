@@ -98,7 +98,7 @@ impl<'a> Offsets<'a> {
     pub fn fetch_pairs<S: Simd, T: Pod>(&self, simd: S, table: &[T], mut take: impl FnMut(usize, [F32<S>; 4])) {
         let pair = self.reader::<2, T>(table);
         #[cfg(target_arch = "x86_64")]
-        if const { S::i32s::LEN == super::LANES } {
+        if const { super::has_avx512::<S>() } {
             let vectors: [_; 4] =
                 each!(|vector| super::x86::separate_rows(simd, each!(|quarter| cast(*pair(4 * quarter + vector)))));
             let _: [(); 2] = each!(|row| take(row, transpose(each!(|vector| vectors[vector][row]))));

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 #[cfg(target_arch = "x86_64")]
 use super::x86;
-use super::{F32, I32, LANES, each};
+use super::{F32, I32, each, has_avx512};
 
 /// An x, y and z for each lane.
 pub type Vector<S> = [F32<S>; 3];
@@ -29,7 +29,7 @@ pub fn inverse_sqrt<S: Simd>(x: F32<S>) -> F32<S> {
 #[inline(always)]
 pub fn rough_sqrt<S: Simd>(x: F32<S>) -> F32<S> {
     // Only AVX-512 has an estimate that is good enough, and only its wide vectors have to wait for the exact root.
-    if const { S::i32s::LEN == LANES } { x * inverse_sqrt(x + f32::MIN_POSITIVE) } else { x.sqrt() }
+    if const { has_avx512::<S>() } { x * inverse_sqrt(x + f32::MIN_POSITIVE) } else { x.sqrt() }
 }
 
 #[inline(always)]

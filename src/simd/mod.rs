@@ -27,6 +27,11 @@ pub type F32<S> = f32x16<S>;
 pub type I32<S> = i32x16<S>;
 pub type Mask<S> = mask32x16<S>;
 
+/// Whether a whole vector fits one register, as it does only with AVX-512.
+pub const fn has_avx512<S: Simd>() -> bool {
+    S::i32s::LEN == LANES
+}
+
 /// A vector in memory, on a cache line of its own.
 #[derive(Debug, Clone, Copy, Default, Zeroable)]
 #[repr(C, align(64))]

@@ -4,13 +4,13 @@ use fearless_simd::prelude::*;
 
 #[cfg(target_arch = "x86_64")]
 use super::x86;
-use super::{F32, I32, LANES, Mask};
+use super::{F32, I32, LANES, Mask, has_avx512};
 
 /// Writes the lanes of `mask` side by side at `list[at]`, and gives the new length. It may write sixteen places.
 #[inline(always)]
 pub fn append<S: Simd>(list: &mut [i32], at: usize, values: I32<S>, mask: Mask<S>) -> usize {
     let places = &mut list[at..at + LANES];
-    if const { S::i32s::LEN == LANES } {
+    if const { has_avx512::<S>() } {
         values.compress(mask).store_slice(places);
         return at + mask.to_bitmask().count_ones() as usize;
     }
@@ -26,7 +26,7 @@ pub fn append<S: Simd>(list: &mut [i32], at: usize, values: I32<S>, mask: Mask<S
 #[inline(always)]
 pub fn spread<S: Simd>(simd: S, list: &[i32], bits: u16) -> I32<S> {
     let (list, mask) = (&list[..LANES], Mask::from_bitmask(simd, bits.into()));
-    if const { S::i32s::LEN == LANES } {
+    if const { has_avx512::<S>() } {
         return I32::from_slice(simd, list).expand(mask);
     }
     let (low_mask, high_mask) = simd.split_mask32x16(mask);

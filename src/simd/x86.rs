@@ -8,14 +8,10 @@ use std::arch::x86_64::*;
 use fearless_simd::x86::{Avx2, Avx512};
 use fearless_simd::{i16x32, kernel, prelude::*};
 
-use super::{F32, I32, Row};
+use super::{F32, I32, Row, has_avx512};
 
 pub const fn has_avx2<S: Simd>() -> bool {
     S::i32s::LEN >= 8
-}
-
-const fn has_avx512<S: Simd>() -> bool {
-    S::i32s::LEN >= 16
 }
 
 #[inline(always)]

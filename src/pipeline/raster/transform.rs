@@ -107,7 +107,7 @@ impl ScreenVertices {
     #[inline(always)]
     pub fn fetch_corners<S: Simd>(&self, simd: S, words: &[i32; LANES]) -> [(I32<S>, I32<S>, F32<S>); 3] {
         // With whole vectors in its registers, the CPU picks from those faster than it loads from memory.
-        if const { S::i32s::LEN == LANES } && !self.has_added {
+        if const { has_avx512::<S>() } && !self.has_added {
             let places = component_places(I32::load_array_ref(simd, words));
             let [x, y, closeness]: [[I32<S>; 3]; 3] = each!(|i| {
                 let table = each!(|vector| self.components[i][vector].load(simd));

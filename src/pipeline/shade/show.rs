@@ -5,6 +5,7 @@ use bytemuck::Zeroable;
 use super::batch::{BATCH, Batch, Triples, load_triple, store_triple};
 use super::edges::{self, Wireframe};
 use super::filter::Channels;
+use super::records::Field;
 use super::sampler::TextureReader;
 use super::{Purpose, material, studio, surface};
 use crate::Show;
@@ -57,11 +58,7 @@ impl Painter {
 
         material::interpolate(simd, batch, normals, albedos);
         if layout.colour_map {
-            material::tint_by_texels(
-                simd,
-                reader.read(simd, job.scene, batch, &records.colour_map, Channels::Colour),
-                albedos,
-            );
+            tint_by_map(simd, reader, job, batch, &records.colour_map, albedos);
         }
         if layout.vertex_colour {
             material::tint_by_vertices(simd, batch, albedos);
@@ -77,11 +74,7 @@ impl Painter {
         if layout.own_light {
             material::own_light(simd, batch, emission, lighting);
             if layout.emission_map {
-                material::tint_by_texels(
-                    simd,
-                    reader.read(simd, job.scene, batch, &records.emission_map, Channels::Colour),
-                    emission,
-                );
+                tint_by_map(simd, reader, job, batch, &records.emission_map, emission);
             }
             if show == Show::Shaded {
                 add(simd, &emission[..count], colours);
@@ -105,6 +98,19 @@ impl Painter {
             .then(|| self.reader.read(simd, job.scene, batch, &batch.records.alpha_map, Channels::Alpha));
         material::alpha(simd, batch, texels, &mut self.alphas);
     }
+}
+
+/// Multiplies each colour by what a map shows at its fragment.
+#[inline(always)]
+fn tint_by_map<S: Simd>(
+    simd: S,
+    reader: &mut TextureReader,
+    job: &Job,
+    batch: &Batch,
+    map: &Field<2>,
+    colours: &mut Triples,
+) {
+    material::tint_by_texels(simd, reader.read(simd, job.scene, batch, map, Channels::Colour), colours);
 }
 
 /// Gives each normal the colour whose sRGB values are n/2 + ½.
